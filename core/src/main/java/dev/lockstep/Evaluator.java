@@ -1,0 +1,82 @@
+package dev.lockstep;
+
+import dev.lockstep.engine.Executable;
+import dev.lockstep.engine.Settings;
+import dev.lockstep.graph.Snapshot;
+import dev.lockstep.graph.Storage;
+import dev.lockstep.graph.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Hands lazy values to the engine in force, and stores what comes back. */
+final class Evaluator {
+  private Evaluator() {}
+
+  static Storage storage(Value value) {
+    if (value.storage() == null) {
+      evaluate(List.of(value));
+    }
+    return Objects.requireNonNull(value.storage());
+  }
+
+  /** Computes the values in one plan. */
+  static void evaluate(List<Value> values) {
+    List<Value> pending = new ArrayList<>();
+    for (Value value : values) {
+      if (value.storage() == null) {
+        pending.add(value);
+      }
+    }
+    if (!pending.isEmpty()) {
+      compute(snapshot(pending), pending);
+    }
+  }
+
+  static void into(Value value, Object target) {
+    List<Value> roots = List.of(value);
+    Snapshot snapshot = snapshot(roots);
+    prepare(snapshot, roots).runInto(snapshot.storages(), target);
+    snapshot.values().forEach(Value::markPassedThrough);
+  }
+
+  static String explain(Value value) {
+    if (value.storage() != null) {
+      return "0 kernels: the array is already computed";
+    }
+    List<Value> roots = List.of(value);
+    return prepare(Snapshot.of(List.of(), roots), roots).explain();
+  }
+
+  static Executable prepare(Snapshot snapshot, List<Value> outputs) {
+    return Settings.engine().prepare(snapshot.program(outputs));
+  }
+
+  /** The graph below the roots, after keeping what is being asked for a second time. */
+  private static Snapshot snapshot(List<Value> roots) {
+    Snapshot snapshot = Snapshot.of(List.of(), roots);
+    return keep(Retention.worthKeeping(snapshot, Value::wasPassedThrough)) ? Snapshot.of(List.of(), roots) : snapshot;
+  }
+
+  /** Computes values that nobody asked for whole, and tells whether it did. */
+  static boolean keep(List<Value> values) {
+    if (values.isEmpty()) {
+      return false;
+    }
+    try {
+      compute(Snapshot.of(List.of(), values), values);
+      return true;
+    } catch (ArithmeticException inTheData) {
+      // The bad element may lie outside the part that is wanted. If not, it is reported again.
+      return false;
+    }
+  }
+
+  private static void compute(Snapshot snapshot, List<Value> outputs) {
+    List<Storage> results = prepare(snapshot, outputs).run(snapshot.storages());
+    for (int i = 0; i < outputs.size(); i++) {
+      outputs.get(i).settle(results.get(i));
+    }
+    snapshot.values().forEach(Value::markPassedThrough);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.lockstep;
+
+import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Snapshot;
+import dev.lockstep.graph.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Decides when to compute a value that nobody asked for, so that laziness cannot multiply work. */
+final class Retention {
+  /** The longest chain of pending operations. */
+  private static final int MAX_DEPTH = 96;
+
+  /** The graph is looked over only at multiples of this depth, to keep building it cheap. */
+  private static final int INSPECTION_GAP = 16;
+
+  /** Instructions for each element, from which keeping a value beats computing it again. */
+  private static final int COSTLY = 8;
+
+  private static final double HEAP = (double) Runtime.getRuntime().maxMemory();
+
+  private Retention() {}
+
+  /** Whether a new value's history is so long, or holds so many arrays, that it should go now. */
+  static boolean isOverdue(Value value) {
+    if (value.depth() % INSPECTION_GAP != 0 || value.isTraced() || value.shape().size() > HeapStorage.MAX_LENGTH) {
+      return false;
+    }
+    Snapshot snapshot = Snapshot.of(List.of(), List.of(value));
+    double held = 0;
+    for (Value input : snapshot.inputs()) {
+      held += input.bytes();
+    }
+    boolean hoards = held > HEAP / 16 && held > 4 * Math.max(value.bytes(), largestInput(snapshot));
+    return (hoards || value.depth() >= MAX_DEPTH) && isAffordable(value, largestInput(snapshot));
+  }
+
+  /** Whether storing all of it is reasonable when only a few elements are wanted. */
+  static boolean isModest(Value value) {
+    return isAffordable(value, 0);
+  }
+
+  /** The costly values that are {@code repeated} and are used by values that are not. */
+  static List<Value> worthKeeping(Snapshot snapshot, Predicate<Value> repeated) {
+    List<Step> steps = snapshot.steps();
+    int[] costs = new int[steps.size()];
+    for (int i = 0; i < costs.length; i++) {
+      int cost = ownCost(steps.get(i).node());
+      for (int operand : steps.get(i).operands()) {
+        cost += costs[operand];
+      }
+      costs[i] = Math.min(cost, COSTLY);
+    }
+    List<Value> kept = new ArrayList<>();
+    boolean[] exposed = new boolean[costs.length];
+    for (int i = costs.length - 1; i >= 0; i--) {
+      Value value = snapshot.values().get(i);
+      boolean again = repeated.test(value);
+      boolean keeps = again && exposed[i] && costs[i] == COSTLY && ownCost(steps.get(i).node()) > 0 && isAffordable(value, largestInput(snapshot));
+      if (keeps) {
+        kept.add(value);
+      } else if (exposed[i] || !again) {
+        for (int operand : steps.get(i).operands()) {
+          exposed[operand] = true;
+        }
+      }
+    }
+    return kept;
+  }
+
+  private static int ownCost(Node node) {
+    return switch (node) {
+      case Node.Input _, Node.Index _, Node.View _, Node.Reshape _ -> 0;
+      case Node.Map map -> map.formula().cost();
+      case Node.Assemble _ -> COSTLY / 2;
+      case Node.Reduce _, Node.Window _ -> COSTLY;
+    };
+  }
+
+  /** A broadcast can be far larger than anything that the user meant to store. */
+  private static boolean isAffordable(Value value, double largestInput) {
+    return value.shape().size() <= HeapStorage.MAX_LENGTH && value.bytes() <= Math.max(HEAP / 8, largestInput);
+  }
+
+  private static double largestInput(Snapshot snapshot) {
+    double largest = 0;
+    for (Value input : snapshot.inputs()) {
+      largest = Math.max(largest, input.bytes());
+    }
+    return largest;
+  }
+}

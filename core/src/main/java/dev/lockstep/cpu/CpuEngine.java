@@ -1,0 +1,39 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.cpu.loop.Vectorising;
+import dev.lockstep.engine.BoundedCache;
+import dev.lockstep.engine.Engine;
+import dev.lockstep.engine.Executable;
+import dev.lockstep.graph.Program;
+import dev.lockstep.plan.Planner;
+
+/** Runs plans on this machine's cores, as Java templates around generated loops. */
+public final class CpuEngine implements Engine {
+  /** In steps; a few hundred ordinary programs. */
+  private static final int PLAN_CAPACITY = 1 << 14;
+
+  private static final int MIN_WEIGHT = 32;
+
+  private final Loops loops;
+  private final BoundedCache<Program, Executable> plans =
+      new BoundedCache<>(PLAN_CAPACITY, program -> MIN_WEIGHT + program.steps().size());
+
+  public CpuEngine() {
+    this(Vectorising.available());
+  }
+
+  public CpuEngine(Vectorising vectorising) {
+    this.loops = new Loops(vectorising);
+  }
+
+  @Override
+  public String name() {
+    return "cpu";
+  }
+
+  @Override
+  public Executable prepare(Program program) {
+    return plans.get(program, _ -> new CpuExecutable(Planner.plan(program), loops));
+  }
+}

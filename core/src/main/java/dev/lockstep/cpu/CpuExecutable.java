@@ -1,0 +1,129 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.engine.Executable;
+import dev.lockstep.engine.Settings;
+import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Storage;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Plan;
+import dev.lockstep.plan.PlanText;
+import dev.lockstep.plan.Stage;
+import java.lang.ref.SoftReference;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** A plan with its code, and the rules for where its inputs and outputs live. */
+final class CpuExecutable implements Executable {
+  private final Plan plan;
+  private final List<StageCode> stages = new ArrayList<>();
+  private final Buffer[] inputs;
+  private final boolean canFail;
+
+  /** The state of the last run, kept so that the next one allocates nothing. */
+  private final AtomicReference<@Nullable SoftReference<Run>> idle = new AtomicReference<>();
+
+  CpuExecutable(Plan plan, Loops loops) {
+    this.plan = plan;
+    this.inputs = plan.buffers().subList(0, plan.inputs()).toArray(new Buffer[0]);
+    this.canFail = plan.canFail();
+    Map<Buffer, Integer> lastReader = new HashMap<>();
+    for (int i = 0; i < plan.stages().size(); i++) {
+      for (Kernel kernel : plan.stages().get(i).kernels()) {
+        for (Buffer source : kernel.sources()) {
+          lastReader.put(source, i);
+        }
+      }
+    }
+    List<List<Buffer>> freed = new ArrayList<>();
+    for (Stage stage : plan.stages()) {
+      freed.add(new ArrayList<>());
+      for (Buffer result : stage.root().results()) {
+        lastReader.putIfAbsent(result, freed.size() - 1);
+      }
+    }
+    for (int i = 0; i < plan.stages().size(); i++) {
+      for (Buffer result : plan.stages().get(i).root().results()) {
+        if (!plan.outputs().contains(result)) {
+          freed.get(lastReader.getOrDefault(result, i)).add(result);
+        }
+      }
+      stages.add(new StageCode(plan.stages().get(i), freed.get(i), loops));
+    }
+  }
+
+  @Override
+  public List<Storage> run(Storage[] storages) {
+    for (Buffer output : plan.outputs()) {
+      HeapStorage.length(output.shape());
+    }
+    Map<Buffer, Object> arrays = new HashMap<>();
+    Object[] targets = new Object[plan.outputs().size()];
+    List<Storage> outputs = new ArrayList<>();
+    for (int i = 0; i < targets.length; i++) {
+      targets[i] = arrays.computeIfAbsent(plan.outputs().get(i), output -> output.type().newArray((int) output.shape().size()));
+      outputs.add(new HeapStorage(targets[i]));
+    }
+    execute(storages, targets);
+    return outputs;
+  }
+
+  @Override
+  public void runInto(Storage[] storages, Object target) {
+    if (!canFail && !isNeededAsInput(storages, target)) {
+      execute(storages, target);
+      return;
+    }
+    Buffer output = plan.outputs().getFirst();
+    int length = HeapStorage.length(output.shape());
+    Object aside = Pool.take(output.type(), length);
+    execute(storages, aside);
+    System.arraycopy(aside, 0, target, 0, length);
+    Pool.give(aside);
+  }
+
+  private boolean isNeededAsInput(Storage[] storages, Object target) {
+    for (int slot = 0; slot < inputs.length; slot++) {
+      if (storages[slot] instanceof HeapStorage heap && heap.array() == target && !plan.mayOverwrite(inputs[slot])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A run that fails is dropped with all that it holds, so the next one starts clean. */
+  private void execute(Storage[] storages, Object... targets) {
+    SoftReference<Run> kept = idle.getAndSet(null);
+    Run run = kept == null ? null : kept.get();
+    if (run == null) {
+      run = new Run(plan.buffers().size(), stages);
+      kept = new SoftReference<>(run);
+    }
+    for (int slot = 0; slot < inputs.length; slot++) {
+      run.bind(inputs[slot], storages[slot].onHeap(inputs[slot].type(), inputs[slot].shape()));
+    }
+    for (int i = 0; i < targets.length; i++) {
+      run.bind(plan.outputs().get(i), targets[i]);
+    }
+    run.execute();
+    idle.setRelease(kept);
+  }
+
+  @Override
+  public String explain() {
+    Map<Kernel, List<String>> notes = new IdentityHashMap<>();
+    for (StageCode stage : stages) {
+      stage.describe(notes);
+    }
+    int threads = Settings.threads();
+    String engine = "cpu with " + (threads == 1 ? "1 thread" : threads + " threads");
+    return PlanText.of(plan, engine, kernel -> Objects.requireNonNull(notes.get(kernel)));
+  }
+}

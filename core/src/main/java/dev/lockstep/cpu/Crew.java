@@ -1,0 +1,156 @@
+package dev.lockstep.cpu;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs numbered tasks on the calling thread and some helpers. Each member starts on a run of tasks of
+ * its own, which keeps its memory traffic sequential, and then helps with the others' runs. Helpers
+ * spin briefly between jobs, because waking a thread takes longer than a mid-sized kernel.
+ */
+final class Crew {
+  private static final long SPIN_NANOS = 200_000;
+
+  /** Keeps each member's cursor on its own cache line. */
+  private static final int SPACING = 16;
+
+  private static final Executor THREADS =
+      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("lockstep-", 1).inheritInheritableThreadLocals(false).factory());
+  private static final Queue<Crew> OPENINGS = new ConcurrentLinkedQueue<>();
+
+  /** Helpers that are working or spinning, for all callers together. */
+  private static final AtomicInteger AWAKE = new AtomicInteger();
+
+  /** One unit of work. No two threads have the same member number at once; the caller is 0. */
+  @FunctionalInterface
+  interface Task {
+    void run(int member, long index);
+  }
+
+  private final int members;
+  private final long tasks;
+  private final AtomicLongArray taken;
+  private final AtomicInteger joined = new AtomicInteger();
+  private final AtomicInteger helping = new AtomicInteger();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+  /** Null once the caller has run out of tasks, which turns late helpers away. */
+  private volatile @Nullable Task task;
+
+  private Crew(int members, long tasks, Task task) {
+    this.members = members;
+    this.tasks = tasks;
+    this.task = task;
+    this.taken = new AtomicLongArray(members * SPACING);
+  }
+
+  /** Returns when all tasks are done. After a failure no more start, and the first is rethrown. */
+  static void run(int threads, long tasks, Task task) {
+    Crew crew = new Crew((int) Math.min(threads, tasks), tasks, task);
+    try {
+      crew.recruit();
+      crew.work(0, task);
+    } finally {
+      crew.dismiss();
+    }
+    switch (crew.failure.get()) {
+      case null -> {}
+      case Error error -> throw error;
+      case RuntimeException exception -> throw exception;
+      case Throwable other -> throw new IllegalStateException(other);
+    }
+  }
+
+  private void recruit() {
+    for (int i = 1; i < members; i++) {
+      OPENINGS.add(this);
+    }
+    for (int awake = AWAKE.get(); awake < members - 1; awake = AWAKE.get()) {
+      if (AWAKE.compareAndSet(awake, awake + 1)) {
+        wakeHelper();
+      }
+    }
+  }
+
+  private static void wakeHelper() {
+    boolean started = false;
+    try {
+      THREADS.execute(Crew::help);
+      started = true;
+    } finally {
+      if (!started) {
+        AWAKE.decrementAndGet();
+      }
+    }
+  }
+
+  private static void help() {
+    try {
+      for (long idleSince = System.nanoTime(); System.nanoTime() - idleSince < SPIN_NANOS; ) {
+        Crew crew = OPENINGS.poll();
+        if (crew == null) {
+          Thread.onSpinWait();
+        } else {
+          crew.join();
+          idleSince = System.nanoTime();
+        }
+      }
+    } finally {
+      AWAKE.decrementAndGet();
+    }
+    // A caller may have counted on this helper just as it left.
+    if (!OPENINGS.isEmpty() && AWAKE.compareAndSet(0, 1)) {
+      wakeHelper();
+    }
+  }
+
+  private void join() {
+    helping.incrementAndGet();
+    Task open = task;
+    if (open != null) {
+      work(joined.incrementAndGet(), open);
+    }
+    helping.decrementAndGet();
+  }
+
+  private void work(int member, Task open) {
+    try {
+      for (int turn = 0; turn < members; turn++) {
+        int owner = (member + turn) % members;
+        long first = firstTask(owner);
+        long count = firstTask(owner + 1) - first;
+        for (long next; failure.get() == null && (next = taken.getAndIncrement(owner * SPACING)) < count; ) {
+          open.run(member, first + next);
+        }
+      }
+    } catch (Throwable thrown) {
+      failure.compareAndSet(null, thrown);
+    }
+  }
+
+  private long firstTask(int member) {
+    return tasks / members * member + Math.min(member, tasks % members);
+  }
+
+  /** Waits out the helpers, even if interrupted: they write to arrays that the caller will reuse. */
+  private void dismiss() {
+    task = null;
+    if (joined.get() < members - 1) {
+      OPENINGS.removeIf(this::equals);
+    }
+    for (long start = System.nanoTime(); helping.get() > 0; ) {
+      if (System.nanoTime() - start < SPIN_NANOS) {
+        Thread.onSpinWait();
+      } else {
+        LockSupport.parkNanos(SPIN_NANOS / 10);
+      }
+    }
+  }
+}

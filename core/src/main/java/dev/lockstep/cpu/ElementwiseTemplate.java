@@ -1,0 +1,80 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Layout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Runs the part of each piece that falls in a range of the results. */
+final class ElementwiseTemplate implements Template {
+  private final Kernel.Elementwise kernel;
+  private final List<PieceTemplate> pieces = new ArrayList<>();
+
+  /** The greatest offset that each piece or any before it writes. */
+  private final long[] reached;
+
+  /** The least offset that each piece or any after it writes. */
+  private final long[] remaining;
+
+  ElementwiseTemplate(Kernel.Elementwise kernel, Loops loops) {
+    this.kernel = kernel;
+    int count = kernel.pieces().size();
+    this.reached = new long[count];
+    this.remaining = new long[count];
+    for (int i = 0; i < count; i++) {
+      Layout place = kernel.pieces().get(i).place();
+      pieces.add(new PieceTemplate(kernel.pieces().get(i), kernel.results(), loops));
+      reached[i] = Math.max(i == 0 ? 0 : reached[i - 1], place.offsetAt(place.shape().size() - 1));
+    }
+    for (int i = count - 1; i >= 0; i--) {
+      remaining[i] = Math.min(i == count - 1 ? Long.MAX_VALUE : remaining[i + 1], kernel.pieces().get(i).place().start());
+    }
+  }
+
+  @Override
+  public Runner newRunner(Memory memory) {
+    if (kernel.isWhole()) {
+      return pieces.getFirst().newRunner(memory);
+    }
+    List<Runner> runners = new ArrayList<>();
+    for (PieceTemplate piece : pieces) {
+      runners.add(piece.newRunner(memory));
+    }
+    return new Runner() {
+      @Override
+      public void compute(long from, long to) {
+        for (int i = firstReaching(from); i < remaining.length && remaining[i] < to; i++) {
+          Layout place = kernel.pieces().get(i).place();
+          runners.get(i).compute(place.countBelow(from), place.countBelow(to));
+        }
+      }
+
+      @Override
+      public void release() {
+        runners.forEach(Runner::release);
+      }
+    };
+  }
+
+  /** By bisection, so that a stack of many arrays does not visit them all for each tile. */
+  private int firstReaching(long offset) {
+    int found = Arrays.binarySearch(reached, offset);
+    while (found > 0 && reached[found - 1] == offset) {
+      found--;
+    }
+    return found >= 0 ? found : -found - 1;
+  }
+
+  @Override
+  public List<String> notes() {
+    Set<String> notes = new LinkedHashSet<>();
+    for (PieceTemplate piece : pieces) {
+      notes.add(piece.note());
+    }
+    return List.copyOf(notes);
+  }
+}

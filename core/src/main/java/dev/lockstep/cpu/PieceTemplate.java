@@ -1,0 +1,166 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.cpu.loop.Frame;
+import dev.lockstep.cpu.loop.Loop;
+import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Fused;
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Operand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks one elementwise body in strips. Strips stop at the ends of long rows, so that loops use
+ * those operands where they lie. Short rows are gathered, many to a strip, so that an inner axis of
+ * three vectorises as well as one of thousands.
+ */
+final class PieceTemplate {
+  /** Elements in a strip that passes through scratch. */
+  static final int STRIP = Integer.getInteger("strip", 1024);
+
+  /** From this length, a loop call for each row beats gathering. */
+  private static final int LONG_ROW = 96;
+
+  private final Buffer[] results;
+  private final Walk place;
+  private final Sources sources;
+
+  /** No strip crosses a multiple of this position. */
+  private final long boundary;
+
+  private final long size;
+  private final int strip;
+  private final boolean scatters;
+
+  /** Null if the piece only moves elements, which needs no generated loop. */
+  private final @Nullable Loop loop;
+
+  PieceTemplate(Kernel.Piece piece, List<Buffer> results, Loops loops) {
+    Fused body = piece.body();
+    this.results = results.toArray(new Buffer[0]);
+    this.size = body.shape().size();
+    this.place = new Walk(piece.place(), results.getFirst().type());
+    List<Walk> walks = new ArrayList<>(List.of(place));
+    for (Operand operand : body.operands()) {
+      walks.add(new Walk(operand.layout(), operand.type()));
+    }
+    long shortest = size;
+    long repeat = 1;
+    for (Walk walk : walks) {
+      shortest = walk.row >= LONG_ROW ? Math.min(shortest, walk.row) : shortest;
+      repeat = walk.row < LONG_ROW && walk.period <= STRIP ? Math.max(repeat, walk.period) : repeat;
+    }
+    this.boundary = shortest;
+    this.sources = new Sources(body.operands(), boundary);
+    this.scatters = (place.step != 1 && size > 1) || place.row < boundary;
+    Source first = sources.list().isEmpty() ? null : sources.list().getFirst();
+    boolean moves = body.isCopy() && first != null && first.buffer() != null && (!first.uniform() || size < LONG_ROW);
+    this.loop = moves ? null : loops.get(body.formula(), body.operands().size(), sources.uniform());
+    boolean inPlace = !scatters && (loop == null || (!loop.usesScratch() && sources.areDirect(boundary)));
+    this.strip = (int) Math.min(size, inPlace ? Integer.MAX_VALUE : stripOf(repeat));
+  }
+
+  /** Whole repeats, so that a broadcast row is gathered once; if possible, whole vectors too. */
+  private static long stripOf(long repeat) {
+    long unit = repeat * (16 / Math.min(16, Long.lowestOneBit(repeat)));
+    return STRIP - STRIP % (unit <= STRIP ? unit : repeat);
+  }
+
+  String note() {
+    return loop == null ? "a copy" : loop.status() + sources.remark(boundary);
+  }
+
+  Template.Runner newRunner(Memory memory) {
+    return loop == null ? new Copier(memory) : new Computer(memory, loop);
+  }
+
+  private final class Copier implements Template.Runner {
+    private final Memory memory;
+    private final Source source = sources.list().getFirst();
+    private final @Nullable Object scratch = scatters ? source.type().newArray(strip) : null;
+
+    Copier(Memory memory) {
+      this.memory = memory;
+    }
+
+    @Override
+    public void compute(long from, long to) {
+      if (from >= to) {
+        return;
+      }
+      Buffer buffer = Objects.requireNonNull(source.buffer());
+      Object array = memory.array(buffer);
+      Object target = memory.array(results[0]);
+      long origin = memory.origin(results[0]);
+      for (long at = from; at < to; ) {
+        int count = (int) Math.min(to - at, scratch == null ? place.row - at % place.row : strip);
+        if (scratch == null) {
+          source.walk().gather(array, memory.origin(buffer), at, count, target, (int) (place.offsetAt(at) - origin));
+        } else {
+          source.walk().gather(array, memory.origin(buffer), at, count, scratch, 0);
+          place.scatter(target, origin, at, count, scratch, 0);
+        }
+        at += count;
+      }
+    }
+
+    @Override
+    public void release() {}
+  }
+
+  private final class Computer implements Template.Runner {
+    private final Memory memory;
+    private final Loop code;
+    private final Frame frame;
+    private final Reader[] readers;
+    private final @Nullable Object scratch = scatters ? results[0].type().newArray(strip) : null;
+
+    Computer(Memory memory, Loop code) {
+      this.memory = memory;
+      this.code = code;
+      this.frame = code.newFrame(strip, memory.faults());
+      this.readers = sources.newReaders(memory, strip);
+    }
+
+    @Override
+    public void compute(long from, long to) {
+      for (Reader reader : readers) {
+        reader.refresh();
+      }
+      for (long at = from; at < to; ) {
+        long end = boundary == size ? to : Math.min(to, at - at % boundary + boundary);
+        int count = (int) Math.min(strip, end - at);
+        for (int slot = 0; slot < readers.length; slot++) {
+          readers[slot].read(at, count, frame, slot);
+        }
+        store(at, count);
+        at += count;
+      }
+    }
+
+    private void store(long at, int count) {
+      if (scratch != null) {
+        frame.set(readers.length, scratch, 0);
+        code.run(frame, count);
+        place.scatter(memory.array(results[0]), memory.origin(results[0]), at, count, scratch, 0);
+        return;
+      }
+      long offset = place.offsetAt(at);
+      for (int i = 0; i < results.length; i++) {
+        frame.set(readers.length + i, memory.array(results[i]), (int) (offset - memory.origin(results[i])));
+      }
+      code.run(frame, count);
+    }
+
+    @Override
+    public void release() {
+      for (Reader reader : readers) {
+        reader.release();
+      }
+      frame.clear();
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Stage;
+import dev.lockstep.scalar.Range;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Deals the tiles of a stage out to threads, and runs the feeders ahead of each tile. */
+final class StageRun {
+  /** Subtrees of a split reduction for each thread, so that a slow thread holds up little. */
+  private static final int PARTS_PER_THREAD = 4;
+
+  private final StageCode code;
+  private final Stage stage;
+  private final Run run;
+  private @Nullable Worker[] workers = new Worker[1];
+
+  StageRun(StageCode code, Run run) {
+    this.code = code;
+    this.stage = code.stage;
+    this.run = run;
+  }
+
+  StageCode code() {
+    return code;
+  }
+
+  void execute(int threads) {
+    if (workers.length < threads) {
+      workers = Arrays.copyOf(workers, threads);
+    }
+    if (code.splitsReduction && stage.root() instanceof Kernel.Reduction reduction) {
+      splitReduction(reduction, threads);
+    } else if (threads == 1) {
+      for (long tile = 0; tile < code.tiles; tile++) {
+        worker(0).tile(tile);
+      }
+    } else {
+      Crew.run(threads, code.tiles, (member, tile) -> worker(member).tile(tile));
+    }
+    for (Worker worker : workers) {
+      if (worker != null) {
+        worker.release();
+      }
+    }
+  }
+
+  /** Threads take subtrees of the one fixed merge tree, so their number cannot change the result. */
+  private void splitReduction(Kernel.Reduction kernel, int threads) {
+    ReductionTemplate template = (ReductionTemplate) code.root;
+    List<ReductionTemplate.Group> groups = template.groups(0, code.size);
+    int wanted = threads == 1 ? 1 : Math.ceilDiv(PARTS_PER_THREAD * threads, groups.size());
+    List<Range> parts = template.subtrees(wanted);
+    Object[][] partials = new Object[groups.size() * parts.size()][];
+    Crew.run(
+        threads,
+        partials.length,
+        (member, task) -> {
+          Worker worker = worker(member);
+          ReductionTemplate.Group group = groups.get((int) (task / parts.size()));
+          partials[(int) task] =
+              ((ReductionRunner) worker.root).partial(
+                  group,
+                  parts.get((int) (task % parts.size())),
+                  elements -> worker.feed(reads -> kernel.reads(group.positions(), elements, reads)));
+        });
+    for (int i = 0; i < groups.size(); i++) {
+      ((ReductionRunner) worker(0).root).complete(groups.get(i), Arrays.asList(partials).subList(i * parts.size(), (i + 1) * parts.size()));
+    }
+  }
+
+  private Worker worker(int member) {
+    Worker worker = workers[member];
+    if (worker == null) {
+      worker = new Worker(run.memory(member));
+      workers[member] = worker;
+    }
+    return worker;
+  }
+
+  /** One thread's runners for the stage. */
+  private final class Worker {
+    private final Memory memory;
+    private final Template.Runner[] feeders;
+    private final Template.Runner root;
+
+    Worker(Memory memory) {
+      this.memory = memory;
+      this.root = code.root.newRunner(memory);
+      this.feeders = new Template.Runner[code.feeders.size()];
+      Arrays.setAll(feeders, i -> code.feeders.get(i).newRunner(memory));
+    }
+
+    void tile(long tile) {
+      run.checkCancelled();
+      if (feeders.length > 0) {
+        feed(reads -> stage.root().reads(stage.positions(tile), reads));
+      }
+      root.compute(tile * stage.tile(), Math.min(code.size, (tile + 1) * stage.tile()));
+    }
+
+    void feed(Consumer<Kernel.Reads> rootReads) {
+      if (feeders.length == 0) {
+        return;
+      }
+      @Nullable Range[] needs = stage.needs(rootReads);
+      for (int i = 0; i < feeders.length; i++) {
+        Range need = needs[i];
+        if (need != null) {
+          for (Buffer result : stage.feeders().get(i).results()) {
+            memory.moveWindow(result, need);
+          }
+          feeders[i].compute(need.min(), need.max() + 1);
+        }
+      }
+    }
+
+    void release() {
+      root.release();
+      for (int i = 0; i < feeders.length; i++) {
+        feeders[i].release();
+        stage.feeders().get(i).results().forEach(memory::closeWindow);
+      }
+    }
+  }
+}

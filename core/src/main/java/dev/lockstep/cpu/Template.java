@@ -1,0 +1,30 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.plan.Kernel;
+import java.util.List;
+
+/** How to walk one kind of kernel in strips. A template never touches an element itself. */
+sealed interface Template permits ElementwiseTemplate, ReductionTemplate {
+
+  static Template of(Kernel kernel, Loops loops) {
+    return switch (kernel) {
+      case Kernel.Elementwise elementwise -> new ElementwiseTemplate(elementwise, loops);
+      case Kernel.Reduction reduction -> new ReductionTemplate(reduction, loops);
+    };
+  }
+
+  /** One thread's frames and scratch for the kernel. */
+  interface Runner {
+    /** Computes the results at the positions from {@code from} up to {@code to}. */
+    void compute(long from, long to);
+
+    /** Lets go of every array that is not its own. */
+    void release();
+  }
+
+  Runner newRunner(Memory memory);
+
+  /** Remarks for {@code explain}. */
+  List<String> notes();
+}

@@ -1,0 +1,91 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.plan.Layout;
+import dev.lockstep.scalar.ScalarType;
+
+/**
+ * A layout seen as rows: runs of positions whose offsets are evenly spaced. It moves any range of
+ * positions between a buffer and a dense strip.
+ */
+final class Walk {
+  /** Rows shorter than this are moved column by column, or gathered several to a strip. */
+  static final int SHORT_ROW = 16;
+
+  final Layout layout;
+
+  /** The positions in a row. */
+  final long row;
+
+  /** The distance between neighbours in a row. */
+  final long step;
+
+  /** The positions after which the offsets start over. */
+  final long period;
+
+  private final ScalarType type;
+  private final boolean oneRow;
+  private final long rowsInBlock;
+  private final long rowStep;
+
+  Walk(Layout unmerged, ScalarType type) {
+    this.layout = unmerged.merged();
+    this.type = type;
+    int last = layout.shape().rank() - 1;
+    this.row = layout.shape().extent(last);
+    this.step = layout.stride(last);
+    this.oneRow = last == 0;
+    this.rowsInBlock = oneRow ? 1 : layout.shape().extent(last - 1);
+    this.rowStep = oneRow ? 0 : layout.stride(last - 1);
+    this.period = layout.shape().size() / (layout.stride(0) == 0 ? layout.shape().extent(0) : 1);
+  }
+
+  long offsetAt(long position) {
+    return oneRow ? layout.start() + position * step : layout.offsetAt(position);
+  }
+
+  boolean isInOneRow(long position, int count) {
+    return oneRow || position % row + count <= row;
+  }
+
+  /** Copies from the buffer, whose array starts at offset {@code origin}, to a strip. */
+  void gather(Object array, long origin, long position, int count, Object strip, int at) {
+    move(array, origin, position, count, strip, at, true);
+  }
+
+  void scatter(Object array, long origin, long position, int count, Object strip, int at) {
+    move(array, origin, position, count, strip, at, false);
+  }
+
+  private void move(Object array, long origin, long position, int count, Object strip, int at, boolean toStrip) {
+    for (int done = 0; done < count; ) {
+      long next = position + done;
+      long column = next % row;
+      int columns = (int) Math.min(row - column, count - done);
+      int rows = columns < row ? 1 : (int) Math.min((count - done) / row, rowsInBlock - next / row % rowsInBlock);
+      int offset = (int) (offsetAt(next) - origin);
+      if (toStrip) {
+        Blocks.copy(type, array, offset, (int) rowStep, (int) step, strip, at + done, columns, 1, rows, columns);
+      } else {
+        Blocks.copy(type, strip, at + done, columns, 1, array, offset, (int) rowStep, (int) step, rows, columns);
+      }
+      done += rows * columns;
+    }
+  }
+
+  /** Writes the offsets themselves to a strip of I32 or I64. */
+  void count(long position, int count, Object strip) {
+    for (int done = 0; done < count; ) {
+      int end = done + (int) Math.min(row - (position + done) % row, count - done);
+      long first = offsetAt(position + done) - done * step;
+      if (strip instanceof int[] ints) {
+        for (; done < end; done++) {
+          ints[done] = (int) first + done * (int) step;
+        }
+      } else {
+        for (; done < end; done++) {
+          ((long[]) strip)[done] = first + done * step;
+        }
+      }
+    }
+  }
+}

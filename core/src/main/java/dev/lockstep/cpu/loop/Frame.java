@@ -1,0 +1,46 @@
+package dev.lockstep.cpu.loop;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's arguments for a loop: an array and an offset in each slot. The formula's arguments
+ * come first, then its results. Kernels see only Java arrays, whose loads the JIT compiles steadily.
+ */
+public final class Frame {
+  // Generated code reads these three by name.
+  final @Nullable Object[] arrays;
+  final int[] offsets;
+
+  /** Makes vector code take its exit to scalar code, so that the JIT compiles that path too. */
+  boolean rehearseExit;
+
+  private final int given;
+  private final Faults faults;
+
+  /** After the {@code given} slots, which the caller sets, come those for the loop's own scratch. */
+  Frame(int given, int scratch, Faults faults) {
+    this.arrays = new Object[given + scratch];
+    this.offsets = new int[given + scratch];
+    this.given = given;
+    this.faults = faults;
+  }
+
+  public void set(int slot, @Nullable Object array, int offset) {
+    // Storing a reference costs a type check and a collector barrier, and it seldom changes.
+    if (arrays[slot] != array) {
+      arrays[slot] = array;
+    }
+    offsets[slot] = offset;
+  }
+
+  /** Forgets the caller's arrays. */
+  public void clear() {
+    Arrays.fill(arrays, 0, given, null);
+  }
+
+  /** Called by generated code. */
+  void fail(String message, long position) {
+    faults.report(message, position);
+  }
+}

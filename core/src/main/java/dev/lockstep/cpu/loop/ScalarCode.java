@@ -1,0 +1,251 @@
+package dev.lockstep.cpu.loop;
+
+import static java.lang.constant.ConstantDescs.CD_Double;
+import static java.lang.constant.ConstantDescs.CD_Float;
+import static java.lang.constant.ConstantDescs.CD_String;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_float;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_void;
+
+import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.Primitive;
+import dev.lockstep.scalar.ScalarType;
+import dev.lockstep.scalar.Term;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.OperatorInstruction;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** Bytecode for terms, one element at a time. A narrow integer is held as the int of its value. */
+final class ScalarCode implements LoopEmitter.Turn {
+  private static final ClassDesc MATH = HiddenClasses.describe(Math.class);
+  private static final ClassDesc ROUTINES = HiddenClasses.describe(Routines.class);
+
+  private final CodeBuilder code;
+  private final List<Term> terms;
+  private final Slots slots;
+  private final int[] locals;
+
+  ScalarCode(CodeBuilder code, Segment segment, Slots slots) {
+    this.code = code;
+    this.terms = segment.terms();
+    this.slots = slots;
+    this.locals = new int[terms.size()];
+  }
+
+  Slots slots() {
+    return slots;
+  }
+
+  static TypeKind stored(ScalarType type) {
+    return TypeKind.from(type.primitive());
+  }
+
+  private static TypeKind held(ScalarType type) {
+    return stored(type).asLoadable();
+  }
+
+  @Override
+  public int lanes() {
+    return 1;
+  }
+
+  @Override
+  public int reach() {
+    return 1;
+  }
+
+  @Override
+  public void compute(int term, Label exit) {
+    compute(term);
+  }
+
+  void compute(int position) {
+    Term term = terms.get(position);
+    switch (term.op()) {
+      case Op.Literal _ -> {
+        return;
+      }
+      case Op.Argument argument -> {
+        slots.address(argument.index());
+        code.arrayLoad(stored(term.type()));
+        if (term.type().isUnsigned()) {
+          wrap(term.type());
+        }
+      }
+      case Primitive primitive -> primitive(primitive, term);
+      case Op.Escape escape -> escape(escape, term);
+      case Op.Check check -> check(check, term.operands());
+      case Op.Function function -> throw new IllegalStateException(function + " was not lowered");
+    }
+    locals[position] = code.allocateLocal(held(term.type()));
+    code.storeLocal(held(term.type()), locals[position]);
+  }
+
+  @Override
+  public void store(int term, int slot) {
+    slots.address(slot);
+    push(term);
+    code.arrayStore(stored(typeOf(term)));
+  }
+
+  void push(int position) {
+    Term term = terms.get(position);
+    if (term.op() instanceof Op.Literal literal) {
+      switch (term.type()) {
+        case F64 -> code.loadConstant(literal.asDouble());
+        case F32 -> code.loadConstant((float) literal.asDouble());
+        case I64 -> code.loadConstant(literal.bits());
+        default -> code.loadConstant((int) literal.bits());
+      }
+    } else {
+      code.loadLocal(held(term.type()), locals[position]);
+    }
+  }
+
+  /** Pushes a term as an int, whatever integer type it has. */
+  void pushInt(int position) {
+    push(position);
+    convert(typeOf(position), ScalarType.I32);
+  }
+
+  private ScalarType typeOf(int position) {
+    return terms.get(position).type();
+  }
+
+  private void primitive(Primitive op, Term term) {
+    List<Integer> operands = term.operands();
+    ScalarType type = typeOf(operands.getFirst());
+    push(operands.getFirst());
+    if (op.isShift()) {
+      pushInt(operands.get(1));
+    } else if (op != Primitive.SELECT) {
+      for (int operand : operands.subList(1, operands.size())) {
+        push(operand);
+      }
+    }
+    switch (op) {
+      case ADD, SUB, MUL, NEG, SHL -> {
+        instruction(type, op.name());
+        wrap(type);
+      }
+      case DIV, AND, OR, XOR, SHR, USHR -> instruction(type, op.name());
+      case NOT -> {
+        code.loadConstant(type == ScalarType.BOOL ? 1 : -1);
+        convert(ScalarType.I32, type);
+        instruction(type, "XOR");
+      }
+      case ABS, MIN, MAX, FMA -> {
+        math(op, type, operands.size());
+        wrap(type);
+      }
+      case SQRT -> {
+        convert(type, ScalarType.F64);
+        math(op, ScalarType.F64, 1);
+        convert(ScalarType.F64, type);
+      }
+      case EQ, NE, LT, LE -> compare(op, type);
+      case SELECT -> choose(Opcode.IFNE, () -> push(operands.get(1)), () -> push(operands.get(2)));
+      case CAST -> convert(type, term.type());
+      case BITCAST -> reinterpret(type);
+    }
+  }
+
+  /** The JVM names its instructions by the type's initial and our own names for the operations. */
+  private void instruction(ScalarType type, String name) {
+    code.with(OperatorInstruction.of(Opcode.valueOf(held(type).name().charAt(0) + name)));
+  }
+
+  private void math(Primitive op, ScalarType type, int arity) {
+    ClassDesc operand = held(type).upperBound();
+    code.invokestatic(MATH, op.name().toLowerCase(Locale.ROOT), MethodTypeDesc.of(operand, Collections.nCopies(arity, operand)));
+  }
+
+  private void compare(Primitive op, ScalarType type) {
+    boolean ints = held(type) == TypeKind.INT;
+    if (!ints) {
+      // CMPG gives 1 for NaN, which is false for every comparison here but NE.
+      instruction(type, type.isFloat() ? "CMPG" : "CMP");
+    }
+    choose(Opcode.valueOf((ints ? "IF_ICMP" : "IF") + op.name()), code::iconst_1, code::iconst_0);
+  }
+
+  private void choose(Opcode jump, Runnable ifTaken, Runnable otherwise) {
+    Label taken = code.newLabel();
+    Label done = code.newLabel();
+    code.branch(jump, taken);
+    otherwise.run();
+    code.goto_(done).labelBinding(taken);
+    ifTaken.run();
+    code.labelBinding(done);
+  }
+
+  private void convert(ScalarType from, ScalarType to) {
+    if (held(from) != held(to)) {
+      code.conversion(held(from), held(to));
+    }
+    if (!to.range().contains(from.range())) {
+      wrap(to);
+    }
+  }
+
+  private void wrap(ScalarType type) {
+    switch (type) {
+      case I8 -> code.i2b();
+      case U8 -> code.loadConstant(0xFF).iand();
+      case I16 -> code.i2s();
+      case U16 -> code.i2c();
+      default -> {}
+    }
+  }
+
+  private void reinterpret(ScalarType from) {
+    switch (from) {
+      case F32 -> code.invokestatic(CD_Float, "floatToRawIntBits", MethodTypeDesc.of(CD_int, CD_float));
+      case I32 -> code.invokestatic(CD_Float, "intBitsToFloat", MethodTypeDesc.of(CD_float, CD_int));
+      case F64 -> code.invokestatic(CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double));
+      default -> code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
+    }
+  }
+
+  private void escape(Op.Escape escape, Term term) {
+    push(term.operands().getFirst());
+    choose(Opcode.IFNE, () -> routine(escape.routine(), term), () -> push(term.operands().get(1)));
+  }
+
+  /** Routines take and return doubles and longs only. */
+  private void routine(String name, Term term) {
+    List<ClassDesc> parameters = new ArrayList<>();
+    for (int argument : term.operands().subList(2, term.operands().size())) {
+      push(argument);
+      convert(typeOf(argument), widest(typeOf(argument)));
+      parameters.add(held(widest(typeOf(argument))).upperBound());
+    }
+    code.invokestatic(ROUTINES, name, MethodTypeDesc.of(held(widest(term.type())).upperBound(), parameters));
+    convert(widest(term.type()), term.type());
+  }
+
+  private static ScalarType widest(ScalarType type) {
+    return type.isFloat() ? ScalarType.F64 : ScalarType.I64;
+  }
+
+  private void check(Op.Check check, List<Integer> operands) {
+    Label fine = code.newLabel();
+    push(operands.get(0));
+    code.ifeq(fine).aload(Slots.FRAME_LOCAL).ldc(check.message());
+    push(operands.get(2));
+    convert(typeOf(operands.get(2)), ScalarType.I64);
+    code.invokevirtual(Slots.FRAME, "fail", MethodTypeDesc.of(CD_void, CD_String, CD_long));
+    code.labelBinding(fine);
+    push(operands.get(1));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.lockstep.cpu.loop;
+
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_int;
+
+import dev.lockstep.scalar.ScalarType;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** Unpacks a {@link Frame} into local variables, and addresses the current element of each slot. */
+final class Slots {
+  static final ClassDesc FRAME = HiddenClasses.describe(Frame.class);
+
+  // The local variables that hold the parameters of Body.run.
+  static final int FRAME_LOCAL = 1;
+  static final int INDEX = 2;
+  static final int END = 3;
+
+  private record Locals(int array, int offset) {}
+
+  private final CodeBuilder code;
+  private final BitSet uniform;
+  private final Map<Integer, Locals> locals = new HashMap<>();
+
+  Slots(CodeBuilder code, Segment segment) {
+    this.code = code;
+    this.uniform = segment.uniform();
+    for (Map.Entry<Integer, ScalarType> slot : segment.slots().entrySet()) {
+      Locals own = new Locals(code.allocateLocal(TypeKind.REFERENCE), code.allocateLocal(TypeKind.INT));
+      locals.put(slot.getKey(), own);
+      code.aload(FRAME_LOCAL).getfield(FRAME, "arrays", CD_Object.arrayType());
+      code.loadConstant(slot.getKey()).aaload().checkcast(arrayOf(slot.getValue())).astore(own.array());
+      code.aload(FRAME_LOCAL).getfield(FRAME, "offsets", CD_int.arrayType());
+      code.loadConstant(slot.getKey()).iaload().istore(own.offset());
+    }
+  }
+
+  static ClassDesc arrayOf(ScalarType type) {
+    return HiddenClasses.describe(type.primitive()).arrayType();
+  }
+
+  /** Pushes the slot's array and the current element's index in it. */
+  void address(int slot) {
+    Locals own = Objects.requireNonNull(locals.get(slot));
+    code.aload(own.array()).iload(own.offset());
+    if (!uniform.get(slot)) {
+      code.iload(INDEX).iadd();
+    }
+  }
+}

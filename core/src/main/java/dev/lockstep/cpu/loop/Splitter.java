@@ -1,0 +1,123 @@
+package dev.lockstep.cpu.loop;
+
+import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.FormulaBuilder;
+import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.Term;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Cuts a long formula into segments that hand values on through strips of scratch. The JIT compiles
+ * short loops far sooner, and a core overlaps more of their iterations.
+ */
+final class Splitter {
+  static final int MAX_OPERATIONS = Integer.getInteger("seg", 64);
+
+  private final Segment whole;
+  private final List<Term> terms;
+
+  /** The terms that do work in the loop. Any other is simply repeated where it is needed. */
+  private final BitSet work;
+
+  private final int[] lastUse;
+  private final int[] slotOf;
+  private int nextSlot;
+
+  private Splitter(Segment whole, int firstFreeSlot) {
+    this.whole = whole;
+    this.terms = whole.terms();
+    this.work = whole.invariants();
+    this.lastUse = new int[terms.size()];
+    this.slotOf = new int[terms.size()];
+    this.nextSlot = firstFreeSlot;
+    work.flip(0, terms.size());
+    for (int i = 0; i < terms.size(); i++) {
+      if (terms.get(i).op() instanceof Op.Argument) {
+        work.clear(i);
+      }
+      for (int operand : terms.get(i).operands()) {
+        lastUse[operand] = i;
+      }
+    }
+    // Only the last segment stores results, since a result may share its memory with an argument.
+    for (int result : whole.formula().results()) {
+      lastUse[result] = terms.size();
+    }
+  }
+
+  static List<Segment> split(Segment whole, int firstFreeSlot) {
+    Splitter splitter = new Splitter(whole, firstFreeSlot);
+    if (splitter.work.cardinality() <= MAX_OPERATIONS) {
+      return List.of(whole);
+    }
+    List<Segment> segments = new ArrayList<>();
+    for (int from = 0; from < splitter.terms.size(); ) {
+      int to = splitter.cutAfter(from);
+      segments.add(splitter.segment(from, to));
+      from = to;
+    }
+    return segments;
+  }
+
+  /** Among the cuts that leave a fair-sized segment, the one that the fewest values cross. */
+  private int cutAfter(int from) {
+    int remaining = work.get(from, terms.size()).cardinality();
+    if (remaining <= MAX_OPERATIONS) {
+      return terms.size();
+    }
+    int best = from;
+    int fewest = Integer.MAX_VALUE;
+    int at = from;
+    for (int count = 1; count <= Math.min(MAX_OPERATIONS, remaining - MAX_OPERATIONS / 4); count++) {
+      at = work.nextSetBit(at) + 1;
+      int crossing = crossing(from, at).size();
+      if (count >= MAX_OPERATIONS / 2 && crossing <= fewest) {
+        best = at;
+        fewest = crossing;
+      }
+    }
+    return best;
+  }
+
+  private List<Integer> crossing(int from, int to) {
+    List<Integer> crossing = new ArrayList<>();
+    for (int i = from; i < to; i++) {
+      if (work.get(i) && lastUse[i] >= to) {
+        crossing.add(i);
+      }
+    }
+    return crossing;
+  }
+
+  private Segment segment(int from, int to) {
+    FormulaBuilder builder = new FormulaBuilder();
+    Expr[] values = new Expr[to];
+    for (int i = 0; i < to; i++) {
+      Term term = terms.get(i);
+      if (i >= from || !work.get(i)) {
+        values[i] = builder.add(term.op(), term.type(), pick(values, term.operands()));
+      } else if (lastUse[i] >= from) {
+        values[i] = builder.argument(slotOf[i], term.type(), term.type().range());
+      }
+    }
+    if (to == terms.size()) {
+      return new Segment(builder.build(pick(values, whole.formula().results())), whole.uniform(), whole.stores());
+    }
+    List<Integer> handedOn = crossing(from, to);
+    List<Integer> stores = new ArrayList<>();
+    for (int term : handedOn) {
+      slotOf[term] = nextSlot++;
+      stores.add(slotOf[term]);
+    }
+    return new Segment(builder.build(pick(values, handedOn)), whole.uniform(), stores);
+  }
+
+  private static List<Expr> pick(Expr[] values, List<Integer> positions) {
+    Expr[] picked = new Expr[positions.size()];
+    Arrays.setAll(picked, i -> values[positions.get(i)]);
+    return List.of(picked);
+  }
+}

@@ -1,0 +1,168 @@
+package dev.lockstep.cpu.loop;
+
+import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_void;
+
+import dev.lockstep.scalar.ScalarType;
+import java.lang.classfile.CodeBuilder;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.Collections;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Emits calls to the Vector API, whose operands are already on the stack. The module is named only
+ * here and only as text, so the library compiles and runs without it.
+ */
+final class VectorApi {
+  static final String MODULE = "jdk.incubator.vector";
+
+  private static final ClassDesc VECTOR = named("Vector");
+  private static final ClassDesc MASK = named("VectorMask");
+  private static final ClassDesc SPECIES = named("VectorSpecies");
+  private static final ClassDesc OPERATORS = named("VectorOperators");
+
+  /** The declared type of an operator's constant, and the type that methods take it as. */
+  enum Kind {
+    UNARY("Unary", "Unary"),
+    BINARY("Binary", "Binary"),
+    ASSOCIATIVE("Associative", "Binary"),
+    TERNARY("Ternary", "Ternary"),
+    COMPARISON("Comparison", "Comparison"),
+    CONVERSION("Conversion", "Conversion");
+
+    private final String declared;
+    private final String taken;
+
+    Kind(String declared, String taken) {
+      this.declared = declared;
+      this.taken = taken;
+    }
+
+    ClassDesc parameter() {
+      return OPERATORS.nested(taken);
+    }
+  }
+
+  private final CodeBuilder code;
+  private final int lanes;
+
+  VectorApi(CodeBuilder code, int lanes) {
+    this.code = code;
+    this.lanes = lanes;
+  }
+
+  private static ClassDesc named(String name) {
+    return ClassDesc.of(MODULE, name);
+  }
+
+  /** The width of this machine's vector registers. The module must be present. */
+  static int registerBits() {
+    try {
+      Class<?> shape = Class.forName(MODULE + ".VectorShape");
+      VectorApi.class.getModule().addReads(shape.getModule());
+      return (int) shape.getMethod("vectorBitSize").invoke(shape.getMethod("preferredShape").invoke(null));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot use " + MODULE, e);
+    }
+  }
+
+  private static ClassDesc vectorOf(ScalarType type) {
+    String name = type.primitive().getName();
+    return named(Character.toUpperCase(name.charAt(0)) + name.substring(1) + "Vector");
+  }
+
+  private static char initial(ScalarType type) {
+    return Character.toUpperCase(type.primitive().getName().charAt(0));
+  }
+
+  /** A static final field, which the JIT must see as a constant to emit vector instructions. */
+  void species(ScalarType type) {
+    code.getstatic(vectorOf(type), "SPECIES_" + Math.max(Lanes.MIN_BITS, lanes * type.bits()), SPECIES);
+  }
+
+  void operator(Kind kind, String name) {
+    code.getstatic(OPERATORS, name, OPERATORS.nested(kind.declared));
+  }
+
+  /** From species and scalar. */
+  void broadcast(ScalarType type) {
+    ClassDesc element = HiddenClasses.describe(type.primitive());
+    code.invokestatic(vectorOf(type), "broadcast", MethodTypeDesc.of(vectorOf(type), SPECIES, element));
+  }
+
+  /** From species, array and index. */
+  void load(ScalarType type) {
+    ClassDesc result = type == ScalarType.BOOL ? MASK : vectorOf(type);
+    code.invokestatic(result, "fromArray", MethodTypeDesc.of(result, SPECIES, Slots.arrayOf(type), CD_int));
+  }
+
+  /** From vector, array and index. */
+  void store(ScalarType type) {
+    ClassDesc owner = type == ScalarType.BOOL ? MASK : vectorOf(type);
+    code.invokevirtual(owner, "intoArray", MethodTypeDesc.of(CD_void, Slots.arrayOf(type), CD_int));
+  }
+
+  /** From vector, operator and {@code others} more vectors. */
+  void lanewise(ScalarType type, Kind kind, int others) {
+    List<ClassDesc> parameters = new ArrayList<>(Collections.nCopies(others, VECTOR));
+    parameters.addFirst(kind.parameter());
+    code.invokevirtual(vectorOf(type), "lanewise", MethodTypeDesc.of(vectorOf(type), parameters));
+  }
+
+  /** From vector, operator and a scalar of the lanes' type. */
+  void lanewiseScalar(ScalarType type) {
+    ClassDesc element = HiddenClasses.describe(type.primitive());
+    code.invokevirtual(vectorOf(type), "lanewise", MethodTypeDesc.of(vectorOf(type), Kind.BINARY.parameter(), element));
+  }
+
+  /** From vector, operator and vector. */
+  void compare(ScalarType type) {
+    code.invokevirtual(vectorOf(type), "compare", MethodTypeDesc.of(MASK, Kind.COMPARISON.parameter(), VECTOR));
+  }
+
+  /** From the vector for false, the vector for true, and a mask. */
+  void blend(ScalarType type) {
+    code.invokevirtual(vectorOf(type), "blend", MethodTypeDesc.of(vectorOf(type), VECTOR, MASK));
+  }
+
+  /** From vector and lane number. */
+  void intLane() {
+    code.invokevirtual(vectorOf(ScalarType.I32), "lane", MethodTypeDesc.of(CD_int, CD_int));
+  }
+
+  /** Converts between lane types as Java's casts do, reading unsigned lanes as unsigned. */
+  void convert(ScalarType from, ScalarType to) {
+    if (from.primitive() != to.primitive()) {
+      String extension = from.isUnsigned() && to.bits() > from.bits() ? "ZERO_EXTEND_" : "";
+      operator(Kind.CONVERSION, extension + initial(from) + "2" + initial(to));
+      species(to);
+      code.iconst_0();
+      code.invokevirtual(VECTOR, "convertShape", MethodTypeDesc.of(VECTOR, Kind.CONVERSION.parameter(), SPECIES, CD_int));
+      code.checkcast(vectorOf(to));
+    }
+  }
+
+  void reinterpret(ScalarType from, ScalarType to) {
+    String name = vectorOf(to).displayName().replace("Vector", "s");
+    code.invokevirtual(vectorOf(from), "reinterpretAs" + name, MethodTypeDesc.of(vectorOf(to)));
+  }
+
+  void castMask(ScalarType from, ScalarType to) {
+    if (from.primitive() != to.primitive()) {
+      species(to);
+      code.invokevirtual(MASK, "cast", MethodTypeDesc.of(MASK, SPECIES));
+    }
+  }
+
+  /** From a mask and {@code others} more. */
+  void maskLogic(String name, int others) {
+    code.invokevirtual(MASK, name, MethodTypeDesc.of(MASK, Collections.nCopies(others, MASK)));
+  }
+
+  void anyTrue() {
+    code.invokevirtual(MASK, "anyTrue", MethodTypeDesc.of(CD_boolean));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.lockstep.engine;
+
+import dev.lockstep.graph.Storage;
+import java.util.List;
+
+/** A planned program. It may be run from several threads at once, and keeps none of their data. */
+public interface Executable {
+
+  /** Computes the outputs into new storage. */
+  List<Storage> run(Storage[] inputs);
+
+  /**
+   * Computes the only output into a Java array of its type and size, which may also be an input. An
+   * error in the data leaves the array as it was.
+   */
+  void runInto(Storage[] inputs, Object target);
+
+  /** The kernels, and the choices that led to them. */
+  String explain();
+}

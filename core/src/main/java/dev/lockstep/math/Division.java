@@ -1,0 +1,107 @@
+package dev.lockstep.math;
+
+import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.Range;
+import dev.lockstep.scalar.ScalarType;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Division that rounds down, and its remainder, with no integer division instruction. */
+final class Division {
+  /** Beyond this many partial products, dividing as floats is as quick. */
+  private static final int MAX_DIGITS = 4;
+
+  private Division() {}
+
+  static Expr floorDiv(Expr x, Expr y) {
+    if (x.type().isFloat()) {
+      Expr truncated = truncatedRemainder(x, y);
+      Expr quotient = x.minus(truncated).div(y);
+      Expr whole = Rounding.rint(wraps(truncated, y).select(quotient.minus(1), quotient));
+      return y.eq(0).select(x.div(y), whole.eq(0).select(whole.copySign(x.div(y)), whole));
+    }
+    Expr multiplied = y.op() instanceof Op.Literal literal && literal.bits() > 0 ? byConstant(x, literal.bits()) : null;
+    return multiplied != null ? multiplied.to(x.type()) : throughFloats(x, y);
+  }
+
+  static Expr floorMod(Expr x, Expr y) {
+    if (x.type().isInteger()) {
+      return x.minus(floorDiv(x, y).times(y));
+    }
+    Expr truncated = truncatedRemainder(x, y);
+    return wraps(truncated, y).select(truncated.plus(y), truncated.copySign(y));
+  }
+
+  private static Expr wraps(Expr remainder, Expr y) {
+    return remainder.ne(y.constant(0)).and(remainder.lt(0).xor(y.lt(0)));
+  }
+
+  /** Java's {@code %}, which is exact. */
+  private static Expr truncatedRemainder(Expr x, Expr y) {
+    Expr a = x.abs();
+    Expr b = y.abs();
+    Expr guess = Rounding.rint(a.div(b));
+    Expr quotient = guess.neg().fma(b, a).lt(0).select(guess.minus(1), guess);
+    Expr rare = guess.gt(Math.scalb(1.0, x.type().fractionBits())).or(y.isInfinite());
+    return quotient.neg().fma(b, a).flipSign(x).unless(rare, "remainder", x, y);
+  }
+
+  /** A rounded quotient of small enough whole numbers never reaches the next whole number. */
+  private static Expr throughFloats(Expr x, Expr y) {
+    Range both = x.range().union(y.range());
+    ScalarType through = new Range(-0xFFFF, 0xFFFF).contains(both) ? ScalarType.F32 : ScalarType.F64;
+    Expr a = x.to(through);
+    Expr b = y.to(through);
+    Expr quotient = Rounding.floor(a.div(b));
+    if (x.type() == ScalarType.I64) {
+      Expr rare = a.abs().plus(b.abs()).gt(0x1p50);
+      return quotient.to(x.type()).unless(rare, "floorDiv", x, y);
+    }
+    // Only the lowest I32 over -1 leaves the type: it must wrap, where a cast would saturate.
+    return quotient.gt(Integer.MAX_VALUE).select(quotient.neg(), quotient).to(x.type());
+  }
+
+  /** Multiplies by a reciprocal in the narrowest lanes that can, or gives null. */
+  private static @Nullable Expr byConstant(Expr x, long divisor) {
+    if (Long.bitCount(divisor) == 1) {
+      return x.shr(Long.numberOfTrailingZeros(divisor));
+    }
+    // For negative x, floor(x / d) = ~(~x / d), and an xor with the sign does both inversions.
+    Range range = x.range();
+    Expr sign = range.min() < 0 ? x.shr(x.type().bits() - 1) : x.constant(0);
+    long largest = Math.max(range.max(), ~range.min());
+    int width = 64 - Long.numberOfLeadingZeros(largest);
+    BigInteger d = BigInteger.valueOf(divisor);
+    int shift = 0;
+    BigInteger multiplier;
+    BigInteger excess;
+    do {
+      BigInteger power = BigInteger.ONE.shiftLeft(++shift);
+      multiplier = power.divide(d).add(BigInteger.ONE);
+      excess = multiplier.multiply(d).subtract(power);
+    } while (excess.multiply(BigInteger.valueOf(largest)).bitLength() > shift);
+    for (ScalarType lanes : new ScalarType[] {ScalarType.U16, ScalarType.I32, ScalarType.I64}) {
+      int digit = (lanes.isUnsigned() ? lanes.bits() : lanes.bits() - 1) - width;
+      if (digit > 0 && multiplier.bitLength() <= MAX_DIGITS * digit) {
+        return highProduct(x.xor(sign).to(lanes), multiplier, shift, digit).to(x.type()).xor(sign);
+      }
+    }
+    return null;
+  }
+
+  /** {@code x * multiplier >> shift}, digit by digit from the low end so that nothing overflows. */
+  private static Expr highProduct(Expr x, BigInteger multiplier, int shift, int digit) {
+    Expr sum = x.constant(0);
+    int dropped = 0;
+    while (true) {
+      long part = multiplier.shiftRight(dropped).longValue() & ((1L << digit) - 1);
+      sum = sum.plus(x.times(x.constant(part)));
+      if (dropped + digit >= multiplier.bitLength()) {
+        return shift - dropped < x.type().bits() ? sum.shr(shift - dropped) : x.constant(0);
+      }
+      sum = sum.shr(digit);
+      dropped += digit;
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.lockstep.math;
+
+import dev.lockstep.scalar.Expr;
+
+/** The exponential and the hyperbolic functions, from x = k ln 2 + r and e^x = 2^k e^r. */
+final class Exponentials {
+  private static final double LN2 = 0.6931471805599453;
+
+  /** (e^r - 1 - r) / r². */
+  private static final Series EXP = new Series(n -> Series.inverseFactorial(n + 2), -0.35, 0.35, 0.17);
+
+  /** (sinh x - x) / x³, in x². */
+  private static final Series SINH = new Series(n -> Series.inverseFactorial(2 * n + 3), 0, 1, 1);
+
+  /** (tanh x - x) / x³, in x². */
+  private static final Series TANH =
+      new Series(n -> -Series.alternating(n) * Series.tangent(n + 1), 0, 0.49, 0.6);
+
+  private Exponentials() {}
+
+  static Wide ln2(Expr like) {
+    return Wide.constant(like, LN2, 2.3190468138462996e-17);
+  }
+
+  /**
+   * An argument as {@code k ln 2 + exact + rest}.
+   *
+   * @param biased holds k plus twice the exponent bias in its low bits
+   */
+  private record Reduced(Expr biased, Expr k, Expr exact, Expr r) {
+    static Reduced of(Expr argument, double lowest, double highest) {
+      Expr above = argument.lt(lowest).select(argument.constant(lowest), argument);
+      Expr x = argument.gt(highest).select(argument.constant(highest), above);
+      double rounder = Rounding.rounder(x) + 2 * x.type().exponentBias();
+      Expr biased = x.fma(1 / LN2, x.constant(rounder));
+      Expr k = biased.minus(rounder);
+      Expr exact = k.fma(ln2(x).high().neg(), x);
+      return new Reduced(biased.bits(), k, exact, k.fma(ln2(x).low().neg(), exact));
+    }
+
+    /** Reduces over the range beyond which e^x and its half are surely zero or infinite. */
+    static Reduced of(Expr x) {
+      double limit = (x.type().exponentBias() + x.type().fractionBits() + 3) * LN2;
+      return of(x, -limit, limit);
+    }
+
+    /** 2^(k + shift) e^r. Two factors make the power, so that it may overflow or be subnormal. */
+    Expr power(Expr r, int shift) {
+      Expr one = r.constant(1);
+      Expr exponent = biased.plus(shift);
+      Expr half = exponent.ushr(1);
+      int fraction = r.type().fractionBits();
+      return EXP.at(r)
+          .fma(r, one)
+          .fma(r, one)
+          .times(half.shl(fraction).asFloat())
+          .times(exponent.minus(half).shl(fraction).asFloat());
+    }
+  }
+
+  static Expr exp(Expr x) {
+    Reduced reduced = Reduced.of(x);
+    return reduced.power(reduced.r(), 0);
+  }
+
+  static Expr exp(Wide x) {
+    Reduced reduced = Reduced.of(x.high());
+    // Far outside the range the low part is not small, and may be NaN.
+    Expr low = x.high().abs().lt(1000).select(x.low(), x.low().constant(0));
+    return reduced.power(reduced.r().plus(low), 0);
+  }
+
+  static Expr expm1(Expr x) {
+    int bias = x.type().exponentBias();
+    Reduced reduced = Reduced.of(x, -40, (bias + 1.25) * LN2);
+    Expr r = reduced.r();
+    Expr tail = r.times(r).fma(EXP.at(r), reduced.k().times(ln2(x).low().neg()));
+    // Half of 2^k, which is finite even where 2^k is not.
+    Expr scale = reduced.biased().minus(bias + 1).shl(x.type().fractionBits()).asFloat();
+    Expr half = scale.fma(tail, scale.fma(reduced.exact(), scale.minus(0.5)));
+    return x.abs().lt(0x1p-60).select(x, half.plus(half));
+  }
+
+  static Expr sinh(Expr x) {
+    Expr a = x.abs();
+    Expr half = halfExp(a);
+    Expr far = half.minus(a.constant(0.25).div(half));
+    return a.lt(1).select(odd(SINH, a), far).flipSign(x);
+  }
+
+  static Expr cosh(Expr x) {
+    Expr half = halfExp(x.abs());
+    return half.plus(x.constant(0.25).div(half));
+  }
+
+  static Expr tanh(Expr x) {
+    Expr a = x.abs();
+    Expr far = a.constant(1).minus(a.constant(2).div(exp(a.plus(a)).plus(1)));
+    return a.lt(0.7).select(odd(TANH, a), far).flipSign(x);
+  }
+
+  private static Expr halfExp(Expr x) {
+    Reduced reduced = Reduced.of(x);
+    return reduced.power(reduced.r(), -1);
+  }
+
+  private static Expr odd(Series series, Expr x) {
+    Expr square = x.times(x);
+    return x.times(square).fma(series.at(square), x);
+  }
+}

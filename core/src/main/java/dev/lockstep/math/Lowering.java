@@ -1,0 +1,40 @@
+package dev.lockstep.math;
+
+import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.FormulaBuilder;
+import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.Primitive;
+import dev.lockstep.scalar.ScalarType;
+import dev.lockstep.scalar.Term;
+import java.util.List;
+
+/** Rewrites a formula into operations that vector units have, with the same results. */
+public final class Lowering {
+  private Lowering() {}
+
+  /** The result holds no {@link Op.Function}, and no cast between a float and I64. */
+  public static Formula apply(Formula formula) {
+    return Narrowing.apply(formula).rewrite(Lowering::expand).rewrite(Lowering::avoidLongCasts);
+  }
+
+  private static Expr expand(FormulaBuilder builder, Term term, List<Expr> operands) {
+    return term.op() instanceof Op.Function function
+        ? function.expand(operands)
+        : builder.add(term.op(), term.type(), operands);
+  }
+
+  private static Expr avoidLongCasts(FormulaBuilder builder, Term term, List<Expr> operands) {
+    Expr plain = builder.add(term.op(), term.type(), operands);
+    if (plain.op() != Primitive.CAST) {
+      return plain;
+    }
+    Expr source = plain.operand(0);
+    if (source.type() == ScalarType.I64 && plain.type().isFloat()) {
+      return ScalarType.I32.range().contains(source.range())
+          ? source.to(ScalarType.I32).to(plain.type())
+          : Rounding.fromLong(source, plain.type());
+    }
+    return source.type().isFloat() && plain.type() == ScalarType.I64 ? Rounding.toLong(source) : plain;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.lockstep.plan;
+
+import dev.lockstep.graph.Shape;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Picks the cheapest of several ways, and remembers the losers for {@code explain}. */
+public final class Chooser {
+  private final List<Decision> decisions = new ArrayList<>();
+
+  /** One way to do something. */
+  public record Option<T>(String name, Cost cost, T value) {}
+
+  /**
+   * A choice that was made about an array.
+   *
+   * @param options cheapest first
+   */
+  public record Decision(String question, Shape shape, List<? extends Option<?>> options) {}
+
+  /** Of equal options, the first wins. */
+  public <T> T choose(String question, Shape shape, List<Option<T>> options) {
+    List<Option<T>> ranked = new ArrayList<>(options);
+    ranked.sort(Comparator.comparingDouble(option -> option.cost().nanos()));
+    decisions.add(new Decision(question, shape, ranked));
+    return ranked.getFirst().value();
+  }
+
+  List<Decision> decisions() {
+    return List.copyOf(decisions);
+  }
+}

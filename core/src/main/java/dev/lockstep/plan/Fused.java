@@ -1,0 +1,108 @@
+package dev.lockstep.plan;
+
+import dev.lockstep.graph.Affine;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.FormulaBuilder;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Arrays that are not stored: one formula that gives their elements at each index of a shape. A
+ * view of them changes only the operands' layouts, which is why views cost nothing.
+ */
+public record Fused(Shape shape, Formula formula, List<Operand> operands) {
+
+  static Fused of(Operand operand) {
+    FormulaBuilder builder = new FormulaBuilder();
+    Expr argument = builder.argument(0, operand.type(), operand.range());
+    return new Fused(operand.layout().shape(), builder.build(List.of(argument)), List.of(operand));
+  }
+
+  /** Applies {@code body} to the results of all the parts, sharing what they have in common. */
+  static Fused combine(Shape shape, List<Fused> parts, UnaryOperator<List<Expr>> body) {
+    FormulaBuilder builder = new FormulaBuilder();
+    Map<Operand, Expr> shared = new LinkedHashMap<>();
+    List<Expr> results = new ArrayList<>();
+    for (Fused part : parts) {
+      List<Expr> arguments = new ArrayList<>();
+      for (Operand operand : part.operands) {
+        Expr argument = shared.get(operand);
+        if (argument == null) {
+          argument = builder.argument(shared.size(), operand.type(), operand.range());
+          shared.put(operand, argument);
+        }
+        arguments.add(argument);
+      }
+      results.addAll(builder.inline(part.formula, arguments));
+    }
+    return new Fused(shape, builder.build(body.apply(results)), List.copyOf(shared.keySet()));
+  }
+
+  static Fused together(Shape shape, List<Fused> parts) {
+    return parts.size() == 1 ? parts.getFirst() : combine(shape, parts, results -> results);
+  }
+
+  Fused cast(ScalarType type) {
+    return formula.resultType(0) == type
+        ? this
+        : combine(shape, List.of(this), x -> List.of(x.getFirst().to(type)));
+  }
+
+  Fused view(Affine affine, Shape view) {
+    List<Operand> viewed = new ArrayList<>();
+    for (Operand operand : operands) {
+      viewed.add(operand.with(operand.layout().view(affine, view)));
+    }
+    return new Fused(view, formula, viewed);
+  }
+
+  Fused broadcastTo(Shape target) {
+    return target.equals(shape) ? this : view(Affine.broadcast(shape, target), target);
+  }
+
+  /** Null if some operand would have to be copied. */
+  @Nullable Fused reshaped(Shape target) {
+    List<Operand> reshaped = new ArrayList<>();
+    for (Operand operand : operands) {
+      Layout layout = operand.layout().reshaped(target);
+      if (layout == null) {
+        return null;
+      }
+      reshaped.add(operand.with(layout));
+    }
+    return new Fused(target, formula, reshaped);
+  }
+
+  /** Whether it only passes its one operand on. */
+  public boolean isCopy() {
+    return operands.size() == 1 && formula.isCopy();
+  }
+
+  /** The operands that differ from index to index. */
+  public List<Operand> streams() {
+    List<Operand> streams = new ArrayList<>();
+    for (Operand operand : operands) {
+      if (!operand.layout().isConstant()) {
+        streams.add(operand);
+      }
+    }
+    return streams;
+  }
+
+  /** A rough count of the instructions for one element, loads included. */
+  public int operations() {
+    return formula.cost() + streams().size();
+  }
+
+  /** How large a loop it makes, which decides how much more may be fused into it. */
+  int weight() {
+    return formula.terms().size() + 2 * streams().size();
+  }
+}

@@ -1,0 +1,259 @@
+package dev.lockstep.plan;
+
+import dev.lockstep.graph.Affine;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program;
+import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.plan.Chooser.Option;
+import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.FormulaBuilder;
+import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.Range;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Walks a program from its inputs, growing each step's {@link Fused} form from its operands'. A
+ * kernel is cut where a step needs its own pass, where storing is cheaper than recomputing, and
+ * where a loop would grow too large.
+ */
+final class Fuser {
+  static final int MAX_WEIGHT = 256;
+
+  /** Past this size, recomputing is preferred whatever it costs. */
+  private static final long MAX_OPTIONAL_STORE = 1L << 28;
+
+  record Result(List<Buffer> buffers, int inputs, List<Buffer> outputs, List<Kernel> kernels) {}
+
+  private final Program program;
+  private final Chooser chooser;
+  private final List<Buffer> buffers = new ArrayList<>();
+  private final List<Kernel> kernels = new ArrayList<>();
+  private final Map<Integer, Fused> fused = new HashMap<>();
+  private final Set<Buffer> unclaimed = new HashSet<>();
+
+  private Fuser(Program program, Chooser chooser) {
+    this.program = program;
+    this.chooser = chooser;
+  }
+
+  static Result fuse(Program program, Chooser chooser) {
+    return new Fuser(program, chooser).run();
+  }
+
+  private Result run() {
+    for (Step step : program.steps()) {
+      if (step.node() instanceof Node.Input) {
+        buffers.add(new Buffer(buffers.size(), step.type(), step.shape()));
+      }
+    }
+    int inputs = buffers.size();
+    double[] demand = Demand.of(program);
+    for (int at = 0; at < demand.length; at++) {
+      if (demand[at] > 0) {
+        Step step = program.step(at);
+        fused.put(at, lower(step));
+        boolean computes = step.node() instanceof Node.Map || step.node() instanceof Node.Reduce;
+        if (computes && isWorthStoring(get(at), demand[at])) {
+          store(at);
+        }
+      }
+    }
+    Map<Integer, Buffer> stored = new HashMap<>();
+    List<Buffer> outputs = new ArrayList<>();
+    for (int at : program.outputs()) {
+      outputs.add(stored.computeIfAbsent(at, this::output));
+    }
+    return new Result(buffers, inputs, outputs, kernels);
+  }
+
+  private Fused get(int at) {
+    return Objects.requireNonNull(fused.get(at));
+  }
+
+  private Fused lower(Step step) {
+    Shape shape = step.shape();
+    return switch (step.node()) {
+      case Node.Input input -> Fused.of(Operand.whole(buffers.get(input.slot()), input.range()));
+      case Node.Index _ -> index(step);
+      case Node.Map map ->
+          Fused.combine(shape, operands(step, shape), x -> x.getFirst().builder().inline(map.formula(), x));
+      case Node.View view -> get(step.operands().getFirst()).view(view.affine(), shape);
+      case Node.Reshape _ -> reshape(step.operands().getFirst(), shape);
+      case Node.Assemble assemble -> assemble(step, assemble.places());
+      case Node.Reduce reduce -> reduce(step, reduce);
+      case Node.Window _ -> throw new IllegalStateException("windows are simplified before fusion");
+    };
+  }
+
+  private static Fused index(Step step) {
+    Range range = new Range(0, Math.max(1, step.shape().size() - 1));
+    ScalarType type = ScalarType.I32.range().contains(range) ? ScalarType.I32 : ScalarType.I64;
+    return Fused.of(new Operand(null, Layout.dense(step.shape()), type, range)).cast(step.type());
+  }
+
+  /** A step's operands over {@code shape}, with the heaviest stored if together they are too big. */
+  private List<Fused> operands(Step step, Shape shape) {
+    int weight = 0;
+    int heaviest = step.operands().getFirst();
+    for (int operand : Set.copyOf(step.operands())) {
+      weight += get(operand).weight();
+    }
+    for (int operand : step.operands()) {
+      heaviest = get(operand).weight() > get(heaviest).weight() ? operand : heaviest;
+    }
+    List<Fused> parts = new ArrayList<>();
+    for (int operand : step.operands()) {
+      parts.add(get(operand).broadcastTo(shape));
+    }
+    // The sum counts shared terms twice, so it only tells when to look closer.
+    if (weight > MAX_WEIGHT
+        && get(heaviest).weight() > MAX_WEIGHT / 8
+        && Fused.together(shape, parts).weight() > MAX_WEIGHT) {
+      store(heaviest);
+      return operands(step, shape);
+    }
+    return parts;
+  }
+
+  private Fused reshape(int source, Shape shape) {
+    Fused free = get(source).reshaped(shape);
+    return free != null ? free : Objects.requireNonNull(store(source).reshaped(shape));
+  }
+
+  private Fused assemble(Step step, List<Affine> places) {
+    List<Kernel.Piece> pieces = new ArrayList<>();
+    Range range = null;
+    for (int i = 0; i < places.size(); i++) {
+      if (program.step(step.operands().get(i)).shape().size() > 0) {
+        Fused body = get(step.operands().get(i));
+        pieces.add(new Kernel.Piece(body, Layout.dense(step.shape()).view(places.get(i), body.shape())));
+        Range own = body.formula().resultRange(0);
+        range = range == null ? own : range.union(own);
+      }
+    }
+    if (pieces.size() == 1) {
+      return pieces.getFirst().body();
+    }
+    Buffer buffer = newBuffer(step.type(), step.shape());
+    kernels.add(new Kernel.Elementwise(pieces, List.of(buffer)));
+    return Fused.of(Operand.whole(buffer, Objects.requireNonNull(range)));
+  }
+
+  private Fused reduce(Step step, Node.Reduce reduce) {
+    Shape shape = program.step(step.operands().getFirst()).shape();
+    ReductionOrder order = ReductionOrder.of(shape, reduce.axes());
+    Fused body =
+        Fused.together(shape, operands(step, shape))
+            .view(Affine.along(shape.rank(), order.axes()), shape.select(order.axes()));
+    if (order.length() <= ReductionOrder.TINY && order.length() * body.weight() <= 2 * MAX_WEIGHT) {
+      Fused unrolled = unroll(body, reduce.monoid(), order, step.shape());
+      if (unrolled.weight() <= MAX_WEIGHT) {
+        return unrolled;
+      }
+    }
+    Buffer buffer = newBuffer(step.type(), step.shape());
+    kernels.add(new Kernel.Reduction(body, reduce.monoid(), order, List.of(buffer)));
+    return Fused.of(Operand.whole(buffer, step.type().range()));
+  }
+
+  /** Writes a tiny reduction out as a formula, which fuses with whatever uses it. */
+  private static Fused unroll(Fused body, Monoid monoid, ReductionOrder order, Shape result) {
+    List<Fused> elements = new ArrayList<>();
+    for (long r = 0; r < order.length(); r++) {
+      List<Operand> operands = new ArrayList<>();
+      for (Operand operand : body.operands()) {
+        Layout layout = operand.layout();
+        long distance = layout.along(order.reduced()).offsetAt(r) - layout.start();
+        operands.add(operand.with(layout.along(order.kept()).movedBy(distance)));
+      }
+      elements.add(new Fused(result, body.formula(), operands));
+    }
+    int width = body.formula().results().size();
+    return Fused.combine(
+        result,
+        elements,
+        all -> {
+          FormulaBuilder builder = all.getFirst().builder();
+          List<Expr> state = builder.inline(monoid.identity(), List.of());
+          for (int i = 0; i < all.size(); i += width) {
+            state = monoid.step(state, all.subList(i, i + width));
+          }
+          return builder.inline(monoid.finish(), state);
+        });
+  }
+
+  private boolean isWorthStoring(Fused value, double demand) {
+    double size = (double) value.shape().size();
+    if (demand <= size || size > MAX_OPTIONAL_STORE || value.formula().cost() == 0) {
+      return false;
+    }
+    // A loop works out what is the same for all its elements only once.
+    if (value.streams().isEmpty()) {
+      return false;
+    }
+    Cost recompute = new Cost(demand * value.operations(), 0);
+    Cost store = new Cost(size * value.operations() + demand, 2 * size * storedType(value).bytes());
+    return chooser.choose(
+        "a value with several uses",
+        value.shape(),
+        List.of(new Option<>("recompute", recompute, false), new Option<>("store", store, true)));
+  }
+
+  /** Integers are stored as narrow as their range allows. */
+  private static ScalarType storedType(Fused value) {
+    ScalarType type = value.formula().resultType(0);
+    ScalarType narrow = ScalarType.holding(value.formula().resultRange(0));
+    return type.isInteger() && narrow.bits() < type.bits() ? narrow : type;
+  }
+
+  /** Gives a step its own kernel, and lets its later users load it. */
+  private Fused store(int at) {
+    Fused value = get(at);
+    Buffer buffer = fill(value.cast(storedType(value)));
+    Fused loaded = Fused.of(Operand.whole(buffer, value.formula().resultRange(0))).cast(program.step(at).type());
+    fused.put(at, loaded);
+    return loaded;
+  }
+
+  private Buffer fill(Fused value) {
+    Buffer buffer = newBuffer(value.formula().resultType(0), value.shape());
+    Kernel.Piece whole = new Kernel.Piece(value, Layout.dense(value.shape()));
+    kernels.add(new Kernel.Elementwise(List.of(whole), List.of(buffer)));
+    return buffer;
+  }
+
+  private Buffer newBuffer(ScalarType type, Shape shape) {
+    Buffer buffer = new Buffer(buffers.size(), type, shape);
+    buffers.add(buffer);
+    unclaimed.add(buffer);
+    return buffer;
+  }
+
+  /** An output that is all of a buffer we computed takes that buffer over, and is not copied. */
+  private Buffer output(int at) {
+    Step step = program.step(at);
+    if (step.shape().size() == 0) {
+      return newBuffer(step.type(), step.shape());
+    }
+    Fused value = get(at);
+    if (value.isCopy()) {
+      Operand source = value.operands().getFirst();
+      Buffer buffer = source.buffer();
+      if (buffer != null
+          && source.layout().isDense()
+          && buffer.shape().size() == step.shape().size()
+          && unclaimed.remove(buffer)) {
+        return buffer;
+      }
+    }
+    return fill(value);
+  }
+}

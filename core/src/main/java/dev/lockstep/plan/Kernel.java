@@ -1,0 +1,114 @@
+package dev.lockstep.plan;
+
+import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.Range;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One pass that fills some buffers of one size. It can compute any range of their positions. */
+public sealed interface Kernel {
+
+  List<Buffer> results();
+
+  List<Fused> bodies();
+
+  /** Calls back with the offsets of each buffer that computing some positions will read. */
+  void reads(Range positions, Reads reads);
+
+  /** Receives the least and greatest offset that one operand reads. */
+  @FunctionalInterface
+  interface Reads {
+    void add(Buffer buffer, Range offsets);
+  }
+
+  /** How many times the kernel evaluates a body. */
+  default long evaluations() {
+    long count = 0;
+    for (Fused body : bodies()) {
+      count += body.shape().size();
+    }
+    return count;
+  }
+
+  /** The buffers that it reads. */
+  default Set<Buffer> sources() {
+    Set<Buffer> sources = new LinkedHashSet<>();
+    for (Fused body : bodies()) {
+      for (Operand operand : body.operands()) {
+        if (operand.buffer() != null) {
+          sources.add(operand.buffer());
+        }
+      }
+    }
+    return sources;
+  }
+
+  default double operations() {
+    double operations = 0;
+    for (Fused body : bodies()) {
+      operations += (double) body.shape().size() * (body.operations() + results().size());
+    }
+    return operations;
+  }
+
+  /** Stores each piece in its place, in order. A plain map has one piece that covers everything. */
+  record Elementwise(List<Piece> pieces, List<Buffer> results) implements Kernel {
+    @Override
+    public List<Fused> bodies() {
+      List<Fused> bodies = new ArrayList<>();
+      for (Piece piece : pieces) {
+        bodies.add(piece.body());
+      }
+      return bodies;
+    }
+
+    @Override
+    public void reads(Range positions, Reads reads) {
+      for (Piece piece : pieces) {
+        long from = piece.place().countBelow(positions.min());
+        long to = piece.place().countBelow(positions.max() + 1);
+        for (Operand operand : piece.body().operands()) {
+          if (from < to && operand.buffer() != null) {
+            reads.add(operand.buffer(), operand.layout().offsets(new Range(from, to - 1)));
+          }
+        }
+      }
+    }
+
+    /** Whether it is a plain map. */
+    public boolean isWhole() {
+      return pieces.size() == 1;
+    }
+  }
+
+  /** A body, and where in the results its elements go. Those offsets rise with position. */
+  record Piece(Fused body, Layout place) {}
+
+  /** Feeds the body's results to a monoid. The body's axes are in the order's sequence. */
+  record Reduction(Fused body, Monoid monoid, ReductionOrder order, List<Buffer> results)
+      implements Kernel {
+    @Override
+    public List<Fused> bodies() {
+      return List.of(body);
+    }
+
+    @Override
+    public void reads(Range positions, Reads reads) {
+      reads(positions, new Range(0, order.length() - 1), reads);
+    }
+
+    /** The same for only some of the elements that go into each result. */
+    public void reads(Range positions, Range elements, Reads reads) {
+      for (Operand operand : body.operands()) {
+        if (operand.buffer() != null) {
+          Layout layout = operand.layout();
+          Range across = layout.along(order.kept()).offsets(positions);
+          Range along = layout.along(order.reduced()).offsets(elements);
+          reads.add(operand.buffer(), across.plus(along).plus(Range.of(-layout.start())));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.lockstep.plan;
+
+import dev.lockstep.scalar.Range;
+import dev.lockstep.scalar.ScalarType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a formula's argument is at each index of a kernel.
+ *
+ * @param buffer where the layout's offsets point; or null, when the offset itself is the value
+ */
+public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, Range range) {
+  private static final int CACHE_LINE = 64;
+  private static final int PANEL_BYTES = Integer.getInteger("panel", 64);
+  private static final int MAX_PANEL = 1 << 20;
+
+  static Operand whole(Buffer buffer, Range range) {
+    return new Operand(buffer, Layout.dense(buffer.shape()), buffer.type(), range);
+  }
+
+  public Operand with(Layout other) {
+    return new Operand(buffer, other, type, range);
+  }
+
+  /**
+   * For a transposed operand, whose neighbours in memory are far apart in position: how many
+   * positions must be read together to use whole cache lines. Otherwise 0.
+   */
+  public int panel() {
+    Layout rows = layout.merged();
+    int last = rows.shape().rank() - 1;
+    if (buffer == null || Math.abs(rows.stride(last)) * type.bytes() < CACHE_LINE) {
+      return 0;
+    }
+    long inside = rows.shape().extent(last);
+    for (int axis = last - 1; axis >= 0 && inside <= MAX_PANEL / 2; axis--) {
+      long bytes = Math.abs(rows.stride(axis)) * type.bytes();
+      long extent = rows.shape().extent(axis);
+      if (bytes > 0 && bytes < CACHE_LINE) {
+        return (int) (inside * Math.min(Math.min(extent, PANEL_BYTES / bytes), MAX_PANEL / inside));
+      }
+      inside *= extent;
+    }
+    return 0;
+  }
+}

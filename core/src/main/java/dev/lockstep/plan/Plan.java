@@ -1,0 +1,67 @@
+package dev.lockstep.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A program as stages that run one after another.
+ *
+ * @param buffers by id; the inputs come first, by slot
+ * @param inputs how many of the buffers are inputs
+ * @param outputs for each output of the program, a buffer that is no input
+ */
+public record Plan(
+    List<Buffer> buffers,
+    int inputs,
+    List<Buffer> outputs,
+    List<Stage> stages,
+    List<Chooser.Decision> decisions) {
+
+  public List<Kernel> kernels() {
+    List<Kernel> kernels = new ArrayList<>();
+    for (Stage stage : stages) {
+      kernels.addAll(stage.kernels());
+    }
+    return kernels;
+  }
+
+  /** Whether running it can report an error in the data. */
+  public boolean canFail() {
+    for (Kernel kernel : kernels()) {
+      for (Fused body : kernel.bodies()) {
+        if (body.formula().canFail()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Whether the first output may share its memory with an input: the input's elements are each read
+   * for the last time when the same position of the output is computed.
+   */
+  public boolean mayOverwrite(Buffer input) {
+    if (stages.isEmpty()) {
+      return true;
+    }
+    Stage last = stages.getLast();
+    if (!last.root().results().equals(outputs)) {
+      return false;
+    }
+    for (Kernel feeder : last.feeders()) {
+      if (feeder.sources().contains(input)) {
+        return false;
+      }
+    }
+    if (last.root() instanceof Kernel.Elementwise map && map.isWhole()) {
+      for (Operand operand : map.bodies().getFirst().operands()) {
+        if (input.equals(operand.buffer()) && !operand.layout().isDense()) {
+          return false;
+        }
+      }
+      return true;
+    }
+    return !last.root().sources().contains(input);
+  }
+}

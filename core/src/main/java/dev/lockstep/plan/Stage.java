@@ -1,0 +1,65 @@
+package dev.lockstep.plan;
+
+import dev.lockstep.scalar.Range;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel that fills whole buffers, tile by tile, with the kernels that feed only it. For each
+ * tile, a feeder computes just the range that is needed, into scratch that stays in cache.
+ *
+ * @param feeders each follows those that it reads
+ * @param tile how many of the root's positions make a tile
+ */
+public record Stage(List<Kernel> feeders, Kernel root, long tile) {
+
+  public List<Kernel> kernels() {
+    List<Kernel> kernels = new ArrayList<>(feeders);
+    kernels.add(root);
+    return kernels;
+  }
+
+  public long size() {
+    return root.results().getFirst().shape().size();
+  }
+
+  public long tiles() {
+    return Math.ceilDiv(size(), tile);
+  }
+
+  public Range positions(long tileIndex) {
+    return new Range(tileIndex * tile, Math.min(size(), (tileIndex + 1) * tile) - 1);
+  }
+
+  /**
+   * Whether the root is a reduction with so few results that the work is divided along the reduced
+   * axes. Its feeders then run for each chunk.
+   */
+  public boolean splitsReduction() {
+    return root instanceof Kernel.Reduction reduction && reduction.order().chunks() > 1 && tiles() < 16;
+  }
+
+  /** The positions that each feeder must compute for what the root reads; null if none. */
+  public @Nullable Range[] needs(Consumer<Kernel.Reads> rootReads) {
+    Map<Integer, Range> wanted = new HashMap<>();
+    Kernel.Reads reads = (buffer, offsets) -> wanted.merge(buffer.id(), offsets, Range::union);
+    rootReads.accept(reads);
+    @Nullable Range[] needs = new Range[feeders.size()];
+    for (int i = needs.length - 1; i >= 0; i--) {
+      Range need = null;
+      for (Buffer result : feeders.get(i).results()) {
+        Range offsets = wanted.get(result.id());
+        need = need == null ? offsets : offsets == null ? need : need.union(offsets);
+      }
+      if (need != null) {
+        feeders.get(i).reads(need, reads);
+      }
+      needs[i] = need;
+    }
+    return needs;
+  }
+}

@@ -1,0 +1,187 @@
+package dev.lockstep.plan;
+
+import dev.lockstep.graph.Shape;
+import dev.lockstep.plan.Chooser.Option;
+import dev.lockstep.scalar.Range;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups kernels into stages. A kernel whose results are read by one stage alone may feed it tile
+ * by tile instead of going through memory. That one rule keeps a row in cache between a reduction
+ * and its broadcast, and keeps padding and the passes of a window down to bands of rows.
+ */
+final class Tiler {
+  /** Evaluations per tile: few enough that a stage's scratch stays in a core's own cache. */
+  private static final long TILE = 1 << 14;
+
+  /** Tiles may grow to this, to spread the cost of a halo or to take in whole rows. */
+  private static final long MAX_TILE = 1 << 20;
+
+  /** A feeder may repeat this much of its work before larger tiles are tried. */
+  private static final double FAIR_REPETITION = 1.15;
+
+  private static final int MAX_FEEDERS = 16;
+  private static final int MIN_TILES = 4;
+
+  /** Results per tile of a reduction that vectorises across them. */
+  private static final int MIN_ACROSS = 1024;
+
+  private Tiler() {}
+
+  static List<Stage> stages(List<Kernel> kernels, List<Buffer> outputs, Chooser chooser) {
+    List<Stage> stages = new ArrayList<>();
+    Map<Buffer, Set<Integer>> readers = new HashMap<>();
+    Set<Buffer> wanted = Set.copyOf(outputs);
+    for (Kernel kernel : kernels.reversed()) {
+      Set<Integer> users = new HashSet<>();
+      boolean isOutput = false;
+      for (Buffer result : kernel.results()) {
+        users.addAll(readers.getOrDefault(result, Set.of()));
+        isOutput |= wanted.contains(result);
+      }
+      if (users.isEmpty() && !isOutput) {
+        continue;
+      }
+      int home = isOutput || users.size() > 1 ? -1 : users.iterator().next();
+      Stage fed = home < 0 ? null : feeding(stages.get(home), kernel, chooser);
+      if (fed == null) {
+        home = stages.size();
+        stages.add(tiled(List.of(), kernel, TILE));
+      } else {
+        stages.set(home, fed);
+      }
+      for (Buffer source : kernel.sources()) {
+        readers.computeIfAbsent(source, _ -> new HashSet<>()).add(home);
+      }
+    }
+    return List.copyOf(stages.reversed());
+  }
+
+  /** The stage with one more feeder, or null if that kernel is better run on its own. */
+  private static @Nullable Stage feeding(Stage stage, Kernel kernel, Chooser chooser) {
+    if (kernel.evaluations() < MIN_TILES * TILE || stage.feeders().size() == MAX_FEEDERS) {
+      return null;
+    }
+    List<Kernel> feeders = new ArrayList<>(stage.feeders());
+    feeders.addFirst(kernel);
+    Stage best = null;
+    double least = Double.MAX_VALUE;
+    for (long work = TILE; work <= MAX_TILE && least > FAIR_REPETITION; work *= 2) {
+      Stage candidate = tiled(feeders, stage.root(), work);
+      boolean parallel = candidate.splitsReduction() || candidate.tiles() >= MIN_TILES;
+      double repetition = parallel ? repetition(candidate) : Double.MAX_VALUE;
+      if (repetition < least) {
+        best = candidate;
+        least = repetition;
+      }
+    }
+    if (best == null) {
+      return null;
+    }
+    boolean feeds =
+        chooser.choose(
+            "an intermediate",
+            kernel.results().getFirst().shape(),
+            List.of(
+                new Option<>("tile by tile", new Cost(operations(feeders) * least, 0), true),
+                new Option<>(
+                    "through memory",
+                    new Cost(kernel.operations() + operations(stage.feeders()) * repetition(stage), savedTraffic(stage, kernel)),
+                    false)));
+    return feeds ? best : null;
+  }
+
+  private static double operations(List<Kernel> kernels) {
+    double operations = 0;
+    for (Kernel kernel : kernels) {
+      operations += kernel.operations();
+    }
+    return operations;
+  }
+
+  /** A feeder's results are never written and read back, and what it shares is read once. */
+  private static double savedTraffic(Stage stage, Kernel feeder) {
+    double bytes = 0;
+    for (Buffer result : feeder.results()) {
+      bytes += 2 * result.bytes();
+    }
+    Set<Buffer> shared = new HashSet<>();
+    for (Kernel kernel : stage.kernels()) {
+      shared.addAll(kernel.sources());
+    }
+    shared.retainAll(feeder.sources());
+    for (Buffer source : shared) {
+      bytes += source.bytes();
+    }
+    return bytes;
+  }
+
+  /** How many times over the feeders do their work, judged by the worst of a few tiles. */
+  private static double repetition(Stage stage) {
+    if (stage.feeders().isEmpty()) {
+      return 1;
+    }
+    double worst = 0;
+    for (int sample = 0; sample <= 4; sample++) {
+      Range positions = stage.positions((stage.tiles() - 1) / 4 * sample + (stage.tiles() - 1) % 4 * sample / 4);
+      double turns = (double) stage.size() / stage.tile();
+      @Nullable Range[] needs;
+      if (stage.splitsReduction() && stage.root() instanceof Kernel.Reduction root) {
+        ReductionOrder order = root.order();
+        long first = (order.chunks() - 1) * sample / 4 * order.chunkLength();
+        Range elements = new Range(first, Math.min(order.length(), first + order.chunkLength()) - 1);
+        needs = stage.needs(reads -> root.reads(positions, elements, reads));
+        turns *= (double) order.length() / order.chunkLength();
+      } else {
+        needs = stage.needs(reads -> stage.root().reads(positions, reads));
+      }
+      double operations = 0;
+      for (int i = 0; i < needs.length; i++) {
+        Kernel feeder = stage.feeders().get(i);
+        Range need = needs[i];
+        double share = need == null ? 0 : (double) need.length() / feeder.results().getFirst().shape().size();
+        operations += turns * share * feeder.operations();
+      }
+      worst = Math.max(worst, operations / operations(stage.feeders()));
+    }
+    return worst;
+  }
+
+  /** Sizes the tiles so that the busiest kernel does about {@code work} evaluations in each. */
+  private static Stage tiled(List<Kernel> feeders, Kernel root, long work) {
+    long evaluations = root.evaluations();
+    for (Kernel feeder : feeders) {
+      evaluations = Math.max(evaluations, feeder.evaluations());
+    }
+    Shape shape = root.results().getFirst().shape();
+    // Even a small array is worth sharing between threads if each element costs enough.
+    long share = feeders.isEmpty() ? Math.max(work / 8, evaluations / 8) : work;
+    long tile = Math.max(1, (long) ((double) Math.min(work, share) / evaluations * shape.size()));
+    if (root instanceof Kernel.Reduction reduction) {
+      long inner = reduction.order().inner();
+      boolean wholeRounds = reduction.order().lanes() > 1 || inner <= MIN_ACROSS;
+      tile = wholeRounds ? Math.ceilDiv(tile, inner) * inner : Math.ceilDiv(tile, MIN_ACROSS) * MIN_ACROSS;
+    } else {
+      for (Operand operand : root.bodies().getFirst().operands()) {
+        tile = Math.max(tile, operand.panel());
+      }
+      tile = inWholeRows(shape, tile, feeders.isEmpty() ? tile : 2 * tile);
+    }
+    return new Stage(feeders, root, Math.min(tile, shape.size()));
+  }
+
+  /** Rounds a tile to a multiple of the longest trailing block of axes within {@code limit}. */
+  private static long inWholeRows(Shape shape, long tile, long limit) {
+    long row = 1;
+    for (int axis = shape.rank() - 1; axis >= 0 && row * shape.extent(axis) <= limit; axis--) {
+      row *= shape.extent(axis);
+    }
+    return Math.max(1, tile / row) * row;
+  }
+}

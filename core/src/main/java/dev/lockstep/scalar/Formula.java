@@ -1,0 +1,112 @@
+package dev.lockstep.scalar;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A pure function from scalars to scalars, as a straight line of terms. Formulas compare by
+ * structure, so they serve as cache keys, and being flat they are walked without recursion.
+ */
+public final class Formula {
+  private final List<Term> terms;
+  private final List<Integer> results;
+  private final List<Range> resultRanges;
+  private final int hash;
+
+  Formula(List<Term> terms, List<Integer> results, List<Range> resultRanges) {
+    this.terms = List.copyOf(terms);
+    this.results = List.copyOf(results);
+    this.resultRanges = List.copyOf(resultRanges);
+    this.hash = 31 * terms.hashCode() + results.hashCode();
+  }
+
+  /** Traces {@code body} over arguments of the given types. */
+  public static Formula of(List<ScalarType> arguments, Function<List<Expr>, List<Expr>> body) {
+    FormulaBuilder builder = new FormulaBuilder();
+    return builder.build(body.apply(builder.arguments(arguments)));
+  }
+
+  /** Decides what a term becomes in a new formula, given what its operands became. */
+  @FunctionalInterface
+  public interface Rewrite {
+    Expr apply(FormulaBuilder builder, Term term, List<Expr> operands);
+  }
+
+  public Formula rewrite(Rewrite rewrite) {
+    FormulaBuilder builder = new FormulaBuilder();
+    return builder.build(replay(builder, rewrite));
+  }
+
+  /** Adds the rewritten terms to {@code builder}, and returns the results. */
+  public List<Expr> replay(FormulaBuilder builder, Rewrite rewrite) {
+    List<Expr> values = new ArrayList<>(terms.size());
+    for (Term term : terms) {
+      values.add(rewrite.apply(builder, term, pick(values, term.operands())));
+    }
+    return pick(values, results);
+  }
+
+  private static List<Expr> pick(List<Expr> values, List<Integer> positions) {
+    List<Expr> picked = new ArrayList<>(positions.size());
+    for (int position : positions) {
+      picked.add(values.get(position));
+    }
+    return picked;
+  }
+
+  public List<Term> terms() {
+    return terms;
+  }
+
+  /** The positions of the terms that the formula returns. */
+  public List<Integer> results() {
+    return results;
+  }
+
+  public ScalarType resultType(int result) {
+    return terms.get(results.get(result)).type();
+  }
+
+  public Range resultRange(int result) {
+    return resultRanges.get(result);
+  }
+
+  /** A rough count of the machine instructions for one element. */
+  public int cost() {
+    int cost = 0;
+    for (Term term : terms) {
+      cost += term.op().cost();
+    }
+    return cost;
+  }
+
+  /** Whether evaluating it can report an error in the data. */
+  public boolean canFail() {
+    for (Term term : terms) {
+      if (term.op() instanceof Op.Check) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether it only passes one argument on. */
+  public boolean isCopy() {
+    return results.size() == 1 && terms.size() == 1 && terms.getFirst().op() instanceof Op.Argument;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return this == other
+        || (other instanceof Formula that
+            && hash == that.hash
+            && terms.equals(that.terms)
+            && results.equals(that.results));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.lockstep.scalar;
+
+import java.util.List;
+
+/**
+ * The state of a one-pass variance: a count, and the sums of differences and of squared differences
+ * from a pivot. The pivot starts as the first element, so the sums cannot cancel by more than the
+ * length of a run, and each merge moves it to the mean. A step needs no division.
+ */
+record Moments(Expr count, Expr pivot, Expr sum, Expr squares) {
+
+  static Monoid deviations(String name, List<ScalarType> element, boolean skipNaN) {
+    return Monoid.of(
+        name,
+        element,
+        x -> {
+          Expr zero = x.getFirst().constant(0);
+          return List.of(zero, zero, zero, zero);
+        },
+        (state, x) -> of(state).with(x.getFirst(), skipNaN).tuple(),
+        (a, b) -> of(a).merge(of(b)).tuple(),
+        state -> List.of(of(state).aboutMean()));
+  }
+
+  private static Moments of(List<Expr> state) {
+    return new Moments(state.get(0), state.get(1), state.get(2), state.get(3));
+  }
+
+  private List<Expr> tuple() {
+    return List.of(count, pivot, sum, squares);
+  }
+
+  private Moments with(Expr element, boolean skipNaN) {
+    Expr x = skipNaN ? element.isNaN().select(pivot, element) : element;
+    Expr weight = skipNaN ? element.eq(element).to(x.type()) : x.constant(1);
+    Expr centre = count.eq(0).select(x, pivot);
+    Expr difference = x.minus(centre);
+    return new Moments(
+        count.plus(weight), centre, sum.plus(difference), squares.plus(difference.times(difference)));
+  }
+
+  private Moments merge(Moments other) {
+    Expr total = count.plus(other.count);
+    Expr start = count.eq(0).select(other.pivot, pivot);
+    Expr mean = start.plus(mean(sum.plus(other.movedTo(start).sum), total));
+    Moments a = movedTo(mean);
+    Moments b = other.movedTo(mean);
+    return new Moments(total, mean, a.sum.plus(b.sum), a.squares.plus(b.squares));
+  }
+
+  private Moments movedTo(Expr centre) {
+    Expr shift = pivot.minus(centre);
+    Expr moved = sum.plus(count.times(shift));
+    return new Moments(count, centre, moved, corrected(shift.times(sum.plus(moved))));
+  }
+
+  private Expr aboutMean() {
+    return corrected(sum.times(mean(sum, count)).neg()).max(sum.constant(0));
+  }
+
+  /** Squares that overflowed stay infinite, unless an infinite element makes the answer NaN. */
+  private Expr corrected(Expr correction) {
+    return squares.isInfinite().select(squares.plus(sum.minus(sum)), squares.plus(correction));
+  }
+
+  private static Expr mean(Expr sum, Expr count) {
+    return sum.div(count.eq(0).select(count.constant(1), count));
+  }
+}

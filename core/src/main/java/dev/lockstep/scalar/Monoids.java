@@ -1,0 +1,97 @@
+package dev.lockstep.scalar;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+
+/** The built-in reductions. */
+public enum Monoids {
+  SUM,
+  PROD,
+  MIN,
+  MAX,
+  NANMIN,
+  NANMAX,
+  /** Takes each value with its position. The first of equals wins, and NaN beats everything. */
+  ARGMIN,
+  ARGMAX,
+  /** As {@link #ARGMIN}, but skips NaN, and gives -1 if nothing else was there. */
+  NANARGMIN,
+  NANARGMAX,
+  /** The sum of squared deviations from the mean. */
+  DEVIATIONS,
+  NANDEVIATIONS;
+
+  private static final Map<Key, Monoid> TRACED = new ConcurrentHashMap<>();
+
+  private record Key(Monoids kind, List<ScalarType> elements) {}
+
+  /** This reduction over elements of the given types. */
+  public Monoid over(ScalarType... elements) {
+    return TRACED.computeIfAbsent(new Key(this, List.of(elements)), key -> trace(key.elements()));
+  }
+
+  private Monoid trace(List<ScalarType> types) {
+    return switch (this) {
+      case SUM -> folding(types, x -> x.constant(0), Expr::plus);
+      case PROD -> folding(types, x -> x.constant(1), Expr::times);
+      case MIN -> folding(types, Expr::highest, Expr::min);
+      case MAX -> folding(types, Expr::lowest, Expr::max);
+      case NANMIN -> folding(types, Monoids::nan, skippingNaN(Expr::min));
+      case NANMAX -> folding(types, Monoids::nan, skippingNaN(Expr::max));
+      case ARGMIN -> locating(types, Expr::highest, (x, best) -> best.le(x).not().and(isNumber(best)), 0);
+      case ARGMAX -> locating(types, Expr::lowest, (x, best) -> x.le(best).not().and(isNumber(best)), 0);
+      case NANARGMIN -> locating(types, Monoids::nan, (x, best) -> best.le(x).not().and(isNumber(x)), -1);
+      case NANARGMAX -> locating(types, Monoids::nan, (x, best) -> x.le(best).not().and(isNumber(x)), -1);
+      case DEVIATIONS -> Moments.deviations(label(), types, false);
+      case NANDEVIATIONS -> Moments.deviations(label(), types, true);
+    };
+  }
+
+  private String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  private Monoid folding(List<ScalarType> types, UnaryOperator<Expr> identity, BinaryOperator<Expr> op) {
+    BinaryOperator<List<Expr>> combine = (a, b) -> List.of(op.apply(a.getFirst(), b.getFirst()));
+    return Monoid.of(label(), types, x -> List.of(identity.apply(x.getFirst())), combine, combine, s -> s);
+  }
+
+  /** The state is the best value and its position, which is the highest until one is found. */
+  private Monoid locating(
+      List<ScalarType> types, UnaryOperator<Expr> worst, BinaryOperator<Expr> beats, long unfound) {
+    return Monoid.of(
+        label(),
+        types,
+        x -> List.of(worst.apply(x.get(0)), x.get(1).highest()),
+        // Positions only rise from step to step, so a tie keeps the earlier one by itself.
+        (best, x) -> pick(beats.apply(x.get(0), best.get(0)), x, best),
+        (a, b) -> {
+          Expr winsTie = beats.apply(a.get(0), b.get(0)).not().and(b.get(1).lt(a.get(1)));
+          return pick(beats.apply(b.get(0), a.get(0)).or(winsTie), b, a);
+        },
+        best -> {
+          Expr at = best.get(1);
+          return List.of(at.eq(at.highest()).select(at.constant(unfound), at).to(ScalarType.I64));
+        });
+  }
+
+  private static List<Expr> pick(Expr condition, List<Expr> yes, List<Expr> no) {
+    return List.of(condition.select(yes.get(0), no.get(0)), condition.select(yes.get(1), no.get(1)));
+  }
+
+  private static BinaryOperator<Expr> skippingNaN(BinaryOperator<Expr> op) {
+    return (a, b) -> a.isNaN().select(b, b.isNaN().select(a, op.apply(a, b)));
+  }
+
+  private static Expr isNumber(Expr x) {
+    return x.type().isFloat() ? x.eq(x) : x.builder().literal(ScalarType.BOOL, 1);
+  }
+
+  private static Expr nan(Expr like) {
+    return like.constant(Double.NaN);
+  }
+}

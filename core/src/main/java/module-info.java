@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Lazy arrays that compile to fused vector kernels. Start at {@link dev.lockstep.Lockstep}. */
+@NullMarked
+module dev.lockstep {
+  requires static org.jspecify;
+
+  exports dev.lockstep;
+
+  uses dev.lockstep.engine.Engine;
+
+  provides dev.lockstep.engine.Engine with
+      dev.lockstep.cpu.CpuEngine;
+}
