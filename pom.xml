@@ -11,6 +11,10 @@
 
   <modules>
     <module>core</module>
+    <module>io</module>
+    <module>cli</module>
+    <module>examples</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,54 @@
+package dev.lockstep.bench;
+
+import static dev.lockstep.Lockstep.asin;
+import static dev.lockstep.Lockstep.compile;
+import static dev.lockstep.Lockstep.cos;
+import static dev.lockstep.Lockstep.exp;
+import static dev.lockstep.Lockstep.round;
+import static dev.lockstep.Lockstep.sin;
+import static dev.lockstep.Lockstep.sqrt;
+import static dev.lockstep.Lockstep.square;
+import static dev.lockstep.Lockstep.stack;
+import static dev.lockstep.Lockstep.where;
+
+import dev.lockstep.Axes;
+import dev.lockstep.Border;
+import dev.lockstep.Compiled;
+import dev.lockstep.DType;
+import dev.lockstep.NdArray;
+import java.util.List;
+
+/** One of the yardstick's jobs as a user would write it, and the names of its inputs. */
+record Workload(List<String> inputs, Compiled function) {
+
+  private static Workload of(Compiled function, String... inputs) {
+    return new Workload(List.of(inputs), function);
+  }
+
+  static Workload named(String name) {
+    return switch (name) {
+      case "masked_add" -> of(compile((a, b) -> where(a.gt(b), a.plus(b), 0)), "a", "b");
+      case "haversine" -> of(compile(Workload::haversine), "lat", "lon");
+      case "softmax" -> of(compile(Workload::softmax), "x");
+      case "summary" -> of(compile(x -> stack(x.min(), x.max(), x.mean(), x.std())), "x");
+      case "standardize" -> of(compile(x -> x.minus(x.mean(0)).div(x.std(0))), "x");
+      case "nearest_centre" -> of(compile((p, c) -> square(p.expandDims(1).minus(c)).sum(2).argmin(1)), "points", "centres");
+      case "transpose" -> of(compile(x -> x.transpose()), "x");
+      case "smooth" -> of(compile(x -> round(x.window(3, 3).border(Border.NEAREST).mean()).astype(DType.U8)), "image");
+      case "small_call" -> of(compile((a, b) -> a.times(2.5).plus(b.times(b))), "a", "b");
+      default -> throw new IllegalArgumentException("Lockstep has no workload named " + name);
+    };
+  }
+
+  private static NdArray haversine(NdArray lat, NdArray lon) {
+    NdArray northward = square(sin(lat.minus(0.7).div(2)));
+    NdArray eastward = cos(lat).times(Math.cos(0.7)).times(square(sin(lon.plus(1.3).div(2))));
+    return asin(sqrt(northward.plus(eastward))).times(12742);
+  }
+
+  private static NdArray softmax(NdArray x) {
+    Axes rows = Axes.of(1).keepdims();
+    NdArray e = exp(x.minus(x.max(rows)));
+    return e.div(e.sum(rows));
+  }
+}

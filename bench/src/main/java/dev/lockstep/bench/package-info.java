@@ -1,0 +1,5 @@
+/** Benchmarks, written on the public API alone. */
+@NullMarked
+package dev.lockstep.bench;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# What the project's scripts share: finding a JDK, building on demand, and starting the JVM.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+
+is_jdk_25() {
+  [[ -x $1/bin/javac && -r $1/release ]] || return 1
+  local version
+  version=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$1/release")
+  ((${version:-0} >= 25))
+}
+
+# Exports JAVA_HOME: the one already set, the one on the PATH, or one from the usual places.
+find_jdk() {
+  local on_path home
+  on_path=$(readlink -f "$(command -v javac)" 2>/dev/null) || true
+  for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
+    {,"${HOME:-}"}/Library/Java/JavaVirtualMachines/*/Contents/Home \
+    {/opt/homebrew,/usr/local}/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+    "${HOME:-}"/{.sdkman/candidates/java,.jdks}/*; do
+    if is_jdk_25 "$home"; then
+      export JAVA_HOME=$home
+      return
+    fi
+  done
+  echo "lockstep: found no JDK 25 or newer. Install one (https://adoptium.net), and set JAVA_HOME" \
+    "to it if it is not in a usual place." >&2
+  return 1
+}
+
+maven() {
+  if ! command -v mvn >/dev/null; then
+    echo "lockstep: building needs Maven (https://maven.apache.org); mvn is not on the PATH." >&2
+    return 1
+  fi
+  (cd "$root" && mvn --batch-mode --no-transfer-progress "$@")
+}
+
+# Builds a module unless it is newer than its sources. Nothing goes to standard output.
+build() {
+  local module=$1 stamp=$root/$1/target/built
+  if [[ -e $stamp && -z $(find "$root"/pom.xml "$root"/{core,io,"$module"}/{pom.xml,src/main} \
+    -newer "$stamp" -print -quit) ]]; then
+    return
+  fi
+  echo "lockstep: building $module..." >&2
+  maven --quiet --projects "$module" --also-make -Dmaven.test.skip package >&2 </dev/null
+  touch "$stamp"
+}
+
+# launch MODULE CLASS [ARGUMENT...] replaces this shell with a JVM. LOCKSTEP_OPTS adds JVM flags.
+launch() {
+  local target=$root/$1/target flags
+  find_jdk
+  build "$1"
+  read -ra flags <<<"${LOCKSTEP_OPTS:-}"
+  exec "$JAVA_HOME/bin/java" "@$root/scripts/jvm.options" ${flags[@]+"${flags[@]}"} \
+    -cp "$target/lockstep-$1.jar:$target/lib/*" "${@:2}"
+}
