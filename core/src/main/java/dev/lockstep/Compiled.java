@@ -34,7 +34,16 @@ public final class Compiled {
     NdArray apply(NdArray a, NdArray b, NdArray c);
   }
 
-  private record Parameter(ScalarType type, Shape shape, boolean weak) {}
+  private record Parameter(ScalarType type, Shape shape, boolean weak) {
+    /** The argument's elements, if it is an array of just this kind that needs no computing. */
+    @Nullable Storage storageOf(Object argument) {
+      if (argument instanceof NdArray array) {
+        return array.type() == type && array.isWeak() == weak && array.extents().equals(shape) ? array.value().storage() : null;
+      }
+      boolean fits = argument.getClass().componentType() == type.primitive() && !type.isUnsigned() && shape.rank() == 1 && Array.getLength(argument) == shape.size();
+      return fits ? new HeapStorage(argument) : null;
+    }
+  }
 
   private record Signature(Engine engine, List<Parameter> parameters) {}
 
@@ -125,7 +134,7 @@ public final class Compiled {
     return arrays;
   }
 
-  /** The usual call, with flat arrays like the last ones, skips the lookup. Any other gives null. */
+  /** The usual call, with arrays like the last ones, skips the lookup. Any other gives null. */
   private static Storage @Nullable [] inputsIfUnchanged(Trace trace, Object[] arguments) {
     List<Parameter> parameters = trace.signature().parameters();
     if (arguments.length != parameters.size() || arguments.getClass() != Object[].class || !trace.signature().engine().equals(Settings.engine())) {
@@ -133,14 +142,11 @@ public final class Compiled {
     }
     Storage[] inputs = new Storage[trace.inputs().size()];
     for (int i = 0; i < arguments.length; i++) {
-      Parameter parameter = parameters.get(i);
-      if (arguments[i].getClass().componentType() != parameter.type().primitive()
-          || parameter.type().isUnsigned()
-          || parameter.shape().rank() != 1
-          || Array.getLength(arguments[i]) != parameter.shape().size()) {
+      Storage input = parameters.get(i).storageOf(arguments[i]);
+      if (input == null) {
         return null;
       }
-      inputs[i] = new HeapStorage(arguments[i]);
+      inputs[i] = input;
     }
     return withCaptured(trace, inputs);
   }

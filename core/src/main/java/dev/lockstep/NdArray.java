@@ -509,7 +509,7 @@ public final class NdArray {
   }
 
   public NdArray min(Axes axes) {
-    return new Reduction("min", this, axes).extreme(Monoids.MIN, Monoids.MIN);
+    return new Reduction("min", this, axes).extreme(Monoids.MIN, Monoids.LONG_MIN);
   }
 
   public NdArray max(int... axes) {
@@ -517,7 +517,7 @@ public final class NdArray {
   }
 
   public NdArray max(Axes axes) {
-    return new Reduction("max", this, axes).extreme(Monoids.MAX, Monoids.MAX);
+    return new Reduction("max", this, axes).extreme(Monoids.MAX, Monoids.LONG_MAX);
   }
 
   /** The first position of the minimum, or of NaN, counted over the reduced axes. */

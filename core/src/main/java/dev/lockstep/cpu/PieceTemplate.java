@@ -1,5 +1,7 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.cpu.loop.Address;
+import dev.lockstep.cpu.loop.Bank;
 import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.cpu.loop.Loops;
@@ -18,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  * three vectorises as well as one of thousands.
  */
 final class PieceTemplate {
-  /** Elements in a strip that passes through scratch. */
-  static final int STRIP = Integer.getInteger("strip", 1024);
-
   /** From this length, a loop call for each row beats gathering. */
   private static final int LONG_ROW = 96;
 
@@ -42,35 +41,39 @@ final class PieceTemplate {
     Fused body = piece.body();
     this.results = results.toArray(new Buffer[0]);
     this.size = body.shape().size();
-    this.place = new Walk(piece.place(), results.getFirst().type());
+    this.place = new Walk(piece.place(), loops.blocks(results.getFirst().type()));
     List<Walk> walks = new ArrayList<>(List.of(place));
     for (Operand operand : body.operands()) {
-      walks.add(new Walk(operand.layout(), operand.type()));
+      walks.add(new Walk(operand.layout(), loops.blocks(operand.type())));
     }
     long shortest = size;
     long repeat = 1;
     for (Walk walk : walks) {
       shortest = walk.row >= LONG_ROW ? Math.min(shortest, walk.row) : shortest;
-      repeat = walk.row < LONG_ROW && walk.period <= STRIP ? Math.max(repeat, walk.period) : repeat;
+      repeat = walk.row < LONG_ROW && walk.period <= Bank.STRIP ? Math.max(repeat, walk.period) : repeat;
     }
     this.boundary = shortest;
-    this.sources = new Sources(body.operands(), boundary);
+    this.sources = new Sources(body.operands(), boundary, loops);
     this.scatters = (place.step != 1 && size > 1) || place.row < boundary;
-    Source first = sources.list().isEmpty() ? null : sources.list().getFirst();
-    boolean moves = body.isCopy() && first != null && first.buffer() != null && (!first.uniform() || size < LONG_ROW);
-    this.loop = moves ? null : loops.get(body.formula(), body.operands().size(), sources.uniform());
-    boolean inPlace = !scatters && (loop == null || (!loop.usesScratch() && sources.areDirect(boundary)));
+    // A loop fills faster than a strided copy does.
+    boolean moves = body.isCopy() && body.operands().getFirst().buffer() != null && (sources.list().getFirst().access() != Source.Access.UNIFORM || size < LONG_ROW);
+    List<Address> stores = new ArrayList<>();
+    for (int i = 0; i < results.size(); i++) {
+      stores.add(Address.stream(sources.list().size() + i));
+    }
+    this.loop = moves ? null : loops.get(body.formula(), sources.addresses(0), stores);
+    boolean inPlace = !scatters && (loop == null || (!loop.usesScratch() && sources.gathered() == 0));
     this.strip = (int) Math.min(size, inPlace ? Integer.MAX_VALUE : stripOf(repeat));
   }
 
   /** Whole repeats, so that a broadcast row is gathered once; if possible, whole vectors too. */
   private static long stripOf(long repeat) {
     long unit = repeat * (16 / Math.min(16, Long.lowestOneBit(repeat)));
-    return STRIP - STRIP % (unit <= STRIP ? unit : repeat);
+    return Bank.STRIP - Bank.STRIP % (unit <= Bank.STRIP ? unit : repeat);
   }
 
   String note() {
-    return loop == null ? "a copy" : loop.status() + sources.remark(boundary);
+    return loop == null ? "a copy" : loop.status() + sources.remark();
   }
 
   Template.Runner newRunner(Memory memory) {

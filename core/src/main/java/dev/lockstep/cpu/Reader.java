@@ -1,12 +1,14 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.cpu.loop.Bank;
 import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.plan.Buffer;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Presents one operand to a loop as consecutive elements. They are in the buffer itself if they lie
+ * Presents one source to a loop as consecutive elements. They are in the buffer itself if they lie
  * that way there; otherwise they are gathered into scratch, unless it holds them already.
  */
 final class Reader {
@@ -14,7 +16,6 @@ final class Reader {
   private final Walk walk;
   private final Memory memory;
   private final int capacity;
-  private final boolean direct;
   private final @Nullable Buffer buffer;
 
   private @Nullable Object strip;
@@ -31,35 +32,45 @@ final class Reader {
     this.walk = source.walk();
     this.memory = memory;
     this.capacity = capacity;
-    this.direct = source.isDirect();
     this.buffer = source.buffer();
   }
 
   void read(long position, int count, Frame frame, int slot) {
-    if (direct && buffer != null && (source.uniform() || walk.isInOneRow(position, count))) {
+    Source.Access access = source.access();
+    boolean inPlace = access != Source.Access.GATHERED && (access != Source.Access.EITHER || (walk.step == 1 && walk.isInOneRow(position, count)));
+    if (inPlace && buffer != null) {
       frame.set(slot, memory.array(buffer), (int) (walk.offsetAt(position) - memory.origin(buffer)));
     } else if (source.panel() == 0 || !readFromPanel(position, count, frame, slot)) {
-      frame.set(slot, gathered(position, source.uniform() ? 1 : count), 0);
+      frame.set(slot, gathered(position, access == Source.Access.UNIFORM ? 1 : count), 0);
     }
   }
 
   private Object gathered(long position, int count) {
     if (strip == null) {
-      strip = source.type().newArray(source.uniform() ? 1 : capacity);
+      strip = source.type().newArray((source.shifts().size() - 1) * Bank.PITCH + capacity);
     }
     boolean inOneRow = walk.isInOneRow(position, count);
     long key = inOneRow ? walk.offsetAt(position) : position % walk.period;
     if (count > stripCount || key != stripKey || inOneRow != stripInOneRow) {
-      if (buffer == null) {
-        walk.count(position, count, strip);
-      } else {
-        walk.gather(memory.array(buffer), memory.origin(buffer), position, count, strip, 0);
-      }
+      fill(strip, position, count, inOneRow);
       stripKey = key;
       stripInOneRow = inOneRow;
       stripCount = count;
     }
     return strip;
+  }
+
+  private void fill(Object strips, long position, int count, boolean inOneRow) {
+    List<Integer> shifts = source.shifts();
+    if (buffer == null) {
+      walk.count(position, count, strips);
+    } else if (inOneRow && shifts.getLast() == shifts.size() - 1) {
+      walk.gatherAdjacent(memory.array(buffer), memory.origin(buffer), position, count, strips, shifts.size());
+    } else {
+      for (int i = 0; i < shifts.size(); i++) {
+        walk.gather(memory.array(buffer), memory.origin(buffer) - shifts.get(i), position, count, strips, i * Bank.PITCH);
+      }
+    }
   }
 
   /** A panel reads ahead, which a window does not allow. */

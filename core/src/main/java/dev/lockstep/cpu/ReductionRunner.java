@@ -2,7 +2,8 @@ package dev.lockstep.cpu;
 
 import dev.lockstep.cpu.ReductionTemplate.Group;
 import dev.lockstep.cpu.loop.Frame;
-import dev.lockstep.cpu.loop.Loop;
+import dev.lockstep.cpu.loop.Address;
+import dev.lockstep.cpu.loop.Bank;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.ReductionOrder;
 import dev.lockstep.scalar.Range;
@@ -12,8 +13,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out a {@link ReductionOrder} on one thread. A state is one array for each part of the
- * monoid's tuple, holding lane after lane of a group's results.
+ * Carries out a {@link ReductionOrder} on one thread. A state is a bank with a strip for each part of the
+ * monoid's tuple, holding every lane of a group's results.
  */
 final class ReductionRunner implements Template.Runner {
   private final ReductionTemplate template;
@@ -21,8 +22,9 @@ final class ReductionRunner implements Template.Runner {
   private final Memory memory;
   private final int capacity;
   private final int parts;
-  private final Step single;
-  private final Step unrolled;
+  private final Reader[] readers;
+  private final Frame round;
+  private final Frame rest;
   private final Frame identity;
   private final Frame merge;
   private final Frame finish;
@@ -35,9 +37,11 @@ final class ReductionRunner implements Template.Runner {
     this.order = template.order;
     this.memory = memory;
     this.capacity = order.lanes() * template.width;
-    this.parts = template.state.size();
-    this.single = new Step(template.single, 1);
-    this.unrolled = template.rounds == 1 ? single : new Step(template.unrolled, template.rounds);
+    this.parts = template.state.slots();
+    int strip = order.isAlongRows() ? (int) Math.min(Bank.STRIP, order.length()) : capacity;
+    this.readers = template.sources.newReaders(memory, strip);
+    this.round = template.round.newFrame(strip, memory.faults());
+    this.rest = template.rest.newFrame(strip, memory.faults());
     this.identity = template.identity.newFrame(capacity, memory.faults());
     this.merge = template.merge.newFrame(capacity, memory.faults());
     this.finish = template.finish.newFrame(capacity, memory.faults());
@@ -61,11 +65,9 @@ final class ReductionRunner implements Template.Runner {
    */
   Object[] partial(Group group, Range chunks, Consumer<Range> feed) {
     reduce(group, chunks.min(), chunks.max(), 0, feed);
-    Object[] partial = new Object[parts];
-    for (int i = 0; i < parts; i++) {
-      partial[i] = Pool.take(template.state.get(i), capacity);
-      System.arraycopy(state(0)[i], 0, partial[i], 0, capacity);
-    }
+    // The state leaves with the caller, and is recycled when it has been merged.
+    Object[] partial = state(0);
+    states.set(0, template.newState());
     return partial;
   }
 
@@ -77,11 +79,7 @@ final class ReductionRunner implements Template.Runner {
       }
     }
     finish(group, partials.getFirst());
-    for (Object[] partial : partials) {
-      for (Object array : partial) {
-        Pool.give(array);
-      }
-    }
+    partials.forEach(template::recycle);
   }
 
   /** Leaves the state of the chunks from {@code first} to {@code last} at {@code depth}. */
@@ -104,31 +102,72 @@ final class ReductionRunner implements Template.Runner {
   }
 
   private void accumulate(Group group, long from, long to, Object[] state) {
-    int lanes = order.lanes();
-    set(identity, 0, state, 0);
-    template.identity.run(identity, lanes * group.count());
-    long inner = order.inner();
-    long start = group.first() / inner * order.length() * inner + group.first() % inner;
-    for (long element = from; element < to; ) {
-      Step step = to - element >= (long) lanes * unrolled.rounds ? unrolled : single;
-      int filled = (int) Math.min(lanes, to - element);
-      if (group.count() == inner || filled == 1) {
-        step.run(start + element * inner, filled * group.count(), state, 0);
-      } else {
-        // A feeder may be asked for part of a row of results, whose lanes are then not adjacent.
-        for (int lane = 0; lane < filled; lane++) {
-          step.run(start + (element + lane) * inner, group.count(), state, lane * group.count());
+    identity.setAll(0, state, 0);
+    template.identity.run(identity, order.lanes() * group.count());
+    if (order.isAlongRows()) {
+      for (int row = 0; row < group.count(); row++) {
+        long start = (group.first() + row) * order.length();
+        int lane = row * order.lanes();
+        for (long run = from; run < to; run += order.runLength(), lane += order.runLanes()) {
+          alongRun(start + run, start + Math.min(to, run + order.runLength()), state, lane);
         }
       }
-      element += (long) lanes * step.rounds;
+    } else {
+      acrossResults(group, from, to, state);
     }
   }
 
-  private void finish(Group group, Object[] state) {
+  private void alongRun(long from, long to, Object[] state, int offset) {
+    for (long at = from; at < to; ) {
+      boolean apart = to - at < order.runLanes() || (at == from && template.startsApart);
+      int count = (int) (apart ? Math.min(order.runLanes(), to - at) : Math.min(template.strip, (to - at) & -order.runLanes()));
+      step(apart, at, count, state, offset);
+      at += count;
+    }
+  }
+
+  private void acrossResults(Group group, long from, long to, Object[] state) {
+    long inner = order.inner();
+    long start = group.first() / inner * order.length() * inner + group.first() % inner;
+    for (long element = from; element < to; element += order.lanes()) {
+      boolean apart = element == from && template.startsApart;
+      int filled = (int) Math.min(order.lanes(), to - element);
+      if (group.count() == inner) {
+        step(apart, start + element * inner, filled * group.count(), state, 0);
+      } else {
+        // With only part of a row of results, the lanes' elements are not adjacent.
+        for (int lane = 0; lane < filled; lane++) {
+          step(apart, start + (element + lane) * inner, group.count(), state, lane * group.count());
+        }
+      }
+    }
+  }
+
+  private void step(boolean apart, long position, int count, Object[] state, int offset) {
+    Frame frame = apart ? round : rest;
+    frame.setAll(0, state, offset);
+    for (int i = 0; i < readers.length; i++) {
+      readers[i].read(position, count, frame, parts + i);
+    }
+    (apart ? template.round : template.rest).run(frame, count);
+  }
+
+  /** Rows keep their lanes together. Merging them for all rows at once needs the transpose. */
+  private Object[] laneAfterLane(Group group, Object[] state) {
+    Object[] turned = state(1);
+    for (int part = 0; part < template.stateBlocks.size(); part++) {
+      Address at = template.state.address(part);
+      template.stateBlocks.get(part).copy(state[at.slot()], at.distance(), 1, order.lanes(), turned[at.slot()], at.distance(), group.count(), 1, order.lanes(), group.count());
+    }
+    return turned;
+  }
+
+  private void finish(Group group, Object[] given) {
+    Object[] state = order.isAlongRows() && group.count() > 1 ? laneAfterLane(group, given) : given;
     for (int half = order.lanes() / 2 * group.count(); half >= group.count(); half /= 2) {
       merge(state, state, half, half);
     }
-    set(finish, 0, state, 0);
+    finish.setAll(0, state, 0);
     List<Buffer> results = template.kernel.results();
     for (int i = 0; i < results.size(); i++) {
       finish.set(parts + i, memory.array(results.get(i)), (int) (group.first() - memory.origin(results.get(i))));
@@ -137,82 +176,31 @@ final class ReductionRunner implements Template.Runner {
   }
 
   private void merge(Object[] left, Object[] right, int rightOffset, int count) {
-    set(merge, 0, left, 0);
-    set(merge, parts, right, rightOffset);
-    set(merge, 2 * parts, left, 0);
+    merge.setAll(0, left, 0);
+    merge.setAll(parts, right, rightOffset);
     template.merge.run(merge, count);
-  }
-
-  private static void set(Frame frame, int firstSlot, Object[] state, int offset) {
-    for (int i = 0; i < state.length; i++) {
-      frame.set(firstSlot + i, state[i], offset);
-    }
   }
 
   private Object[] state(int depth) {
     while (states.size() <= depth) {
-      Object[] state = new Object[parts];
-      for (int i = 0; i < parts; i++) {
-        state[i] = template.state.get(i).newArray(capacity);
-      }
-      states.add(state);
+      states.add(template.newState());
     }
     return states.get(depth);
   }
 
   private void refresh() {
-    for (Reader reader : single.readers) {
-      reader.refresh();
-    }
-    for (Reader reader : unrolled.readers) {
+    for (Reader reader : readers) {
       reader.refresh();
     }
   }
 
   @Override
   public void release() {
-    single.release();
-    unrolled.release();
-    merge.clear();
+    for (Reader reader : readers) {
+      reader.release();
+    }
+    round.clear();
+    rest.clear();
     finish.clear();
-  }
-
-  /** A step loop with a reader for each operand of each of its rounds. */
-  private final class Step {
-    private final Loop loop;
-    private final int rounds;
-    private final int operands;
-    private final Frame frame;
-    private final Reader[] readers;
-
-    Step(Loop loop, int rounds) {
-      this.loop = loop;
-      this.rounds = rounds;
-      this.operands = template.sources.list().size();
-      this.frame = loop.newFrame(capacity, memory.faults());
-      this.readers = new Reader[rounds * operands];
-      for (int round = 0; round < rounds; round++) {
-        System.arraycopy(template.sources.newReaders(memory, capacity), 0, readers, round * operands, operands);
-      }
-    }
-
-    void run(long position, int count, Object[] state, int offset) {
-      set(frame, 0, state, offset);
-      set(frame, parts + readers.length, state, offset);
-      for (int round = 0, slot = 0; round < rounds; round++) {
-        long at = position + round * order.lanes() * order.inner();
-        for (int i = 0; i < operands; i++, slot++) {
-          readers[slot].read(at, count, frame, parts + slot);
-        }
-      }
-      loop.run(frame, count);
-    }
-
-    void release() {
-      for (Reader reader : readers) {
-        reader.release();
-      }
-      frame.clear();
-    }
   }
 }

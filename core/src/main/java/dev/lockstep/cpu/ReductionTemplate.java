@@ -1,50 +1,59 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.cpu.loop.Address;
+import dev.lockstep.cpu.loop.Bank;
+import dev.lockstep.cpu.loop.Blocks;
 import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Operand;
 import dev.lockstep.plan.ReductionOrder;
 import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 
 /**
- * The loops for a reduction. The state is strips like any others, which a step loop reads and writes
- * back, so reductions need no generated code of their own kind.
+ * The loops for a reduction, and the ways to divide it. The state is strips like any others, which
+ * the monoid's formulas read and write back.
  */
 final class ReductionTemplate implements Template {
-  /** Rounds that one call takes when the body is cheap, to spread the cost of storing the state. */
-  private static final int UNROLL = Integer.getInteger("unroll", 4);
-
-  private static final int CHEAP = Integer.getInteger("cheap", 24);
-
-  /** Below this many evaluations a second step loop is not worth generating. */
-  private static final int BUSY = 1 << 14;
-
   final Kernel.Reduction kernel;
   final ReductionOrder order;
-  final List<ScalarType> state;
+  final Bank state;
+  final List<Blocks> stateBlocks = new ArrayList<>();
   final Sources sources;
 
   /** The most results that are reduced side by side. */
   final int width;
 
-  final int rounds;
-  final Loop single;
-  final Loop unrolled;
+  /** The most elements for one call of {@link #rest}. */
+  final int strip;
+
+  /** Takes one round, or part of one, into any state. */
+  final Loop round;
+
+  /** Takes more into a state that has had a round: many rounds if the order runs along rows. */
+  final Loop rest;
+
+  /** Whether the first round must go through {@link #round}. */
+  final boolean startsApart;
+
   final Loop identity;
   final Loop merge;
   final Loop finish;
 
-  private final long boundary;
+  /** States that a split reduction has finished with. */
+  private final Queue<Object[]> spares = new ArrayBlockingQueue<>(32);
 
-  /** Results that are reduced side by side. They have one outer index. */
+  /** Consecutive results that are reduced side by side. */
   record Group(long first, int count) {
     Range positions() {
       return new Range(first, first + count - 1);
@@ -55,40 +64,65 @@ final class ReductionTemplate implements Template {
     this.kernel = kernel;
     this.order = kernel.order();
     Monoid monoid = kernel.monoid();
-    this.state = monoid.state();
-    this.width = (int) Math.min(order.inner(), PieceTemplate.STRIP);
-    this.boundary = order.lanes() == 1 ? order.inner() : order.length() * order.inner();
-    this.sources = new Sources(kernel.body().operands(), boundary);
-    boolean cheap = kernel.body().operations() + monoid.step().cost() <= CHEAP;
-    boolean transposed = sources.list().stream().anyMatch(source -> source.panel() > 0);
-    this.rounds = cheap && !transposed && kernel.evaluations() >= BUSY ? UNROLL : 1;
-    this.single = stepLoop(1, loops);
-    this.unrolled = stepLoop(rounds, loops);
-    this.identity = loops.get(monoid.identity(), 0, new BitSet());
-    this.merge = loops.get(monoid.merge(), 2 * state.size(), new BitSet());
-    this.finish = loops.get(monoid.finish(), state.size(), new BitSet());
+    this.state = Bank.of(monoid.state());
+    for (ScalarType type : monoid.state()) {
+      stateBlocks.add(loops.blocks(type));
+    }
+    // Rows of several chunks go one at a time, so that memory is read in order.
+    long rows = order.chunks() > 1 ? 1 : Math.min(order.outer(), Bank.STRIP / order.lanes());
+    this.width = (int) (order.isAlongRows() ? rows : Math.min(order.inner(), Bank.STRIP));
+    long boundary = order.lanes() == 1 ? order.inner() : order.length() * order.inner();
+    this.sources = new Sources(kernel.body().operands(), boundary, loops);
+
+    List<Address> first = state.addresses(0);
+    List<Address> withSources = joined(first, sources.addresses(state.slots()));
+    Formula later = withBody(monoid.laterStep());
+    this.startsApart = !monoid.laterStep().equals(monoid.step());
+    this.rest = order.isAlongRows() ? loops.folding(later, withSources, order.runLanes()) : loops.get(later, withSources, first);
+    boolean needsRound = startsApart || (order.isAlongRows() && order.length() % order.runLanes() != 0);
+    this.round = needsRound ? loops.get(withBody(monoid.step()), withSources, first) : rest;
+    this.strip = rest.usesScratch() || sources.gathered() > 0 ? Bank.STRIP : order.runLength();
+
+    List<Address> results = new ArrayList<>();
+    for (int i = 0; i < kernel.results().size(); i++) {
+      results.add(Address.stream(state.slots() + i));
+    }
+    this.identity = loops.get(monoid.identity(), List.of(), first);
+    this.merge = loops.get(monoid.merge(), joined(first, state.addresses(state.slots())), first);
+    this.finish = loops.get(monoid.finish(), first, results);
   }
 
-  /** Takes the state and then the operands of each round, and returns the state. */
-  private Loop stepLoop(int count, Loops loops) {
+  private static List<Address> joined(List<Address> first, List<Address> second) {
+    List<Address> both = new ArrayList<>(first);
+    both.addAll(second);
+    return both;
+  }
+
+  /** A step that takes the state and the body's operands, in place of the body's results. */
+  private Formula withBody(Formula step) {
     Fused body = kernel.body();
     FormulaBuilder builder = new FormulaBuilder();
-    List<Expr> current = builder.arguments(state);
-    BitSet uniform = new BitSet();
-    int slot = state.size();
-    for (int round = 0; round < count; round++) {
-      List<Expr> arguments = new ArrayList<>();
-      for (int i = 0; i < body.operands().size(); i++, slot++) {
-        arguments.add(builder.argument(slot, body.operands().get(i).type(), body.operands().get(i).range()));
-        uniform.set(slot, sources.list().get(i).uniform());
-      }
-      current = kernel.monoid().step(current, builder.inline(body.formula(), arguments));
+    List<Expr> arguments = builder.arguments(kernel.monoid().state());
+    List<Expr> operands = new ArrayList<>();
+    for (Operand operand : body.operands()) {
+      operands.add(builder.argument(arguments.size() + operands.size(), operand.type(), operand.range()));
     }
-    return loops.get(builder.build(current), slot, uniform);
+    arguments.addAll(builder.inline(body.formula(), operands));
+    return builder.build(builder.inline(step, arguments));
+  }
+
+  Object[] newState() {
+    Object[] spare = spares.poll();
+    return spare != null ? spare : state.allocate(order.lanes() * width);
+  }
+
+  void recycle(Object[] used) {
+    spares.offer(used);
   }
 
   Group groupAt(long first, long end) {
-    return new Group(first, (int) Math.min(Math.min(width, end - first), order.inner() - first % order.inner()));
+    long room = order.isAlongRows() ? width : Math.min(width, order.inner() - first % order.inner());
+    return new Group(first, (int) Math.min(room, end - first));
   }
 
   List<Group> groups(long from, long to) {
@@ -126,6 +160,6 @@ final class ReductionTemplate implements Template {
 
   @Override
   public List<String> notes() {
-    return List.of(unrolled.status() + sources.remark(boundary));
+    return List.of(rest.status() + sources.remark());
   }
 }

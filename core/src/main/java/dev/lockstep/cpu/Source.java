@@ -1,28 +1,29 @@
 package dev.lockstep.cpu;
 
 import dev.lockstep.plan.Buffer;
-import dev.lockstep.plan.Operand;
 import dev.lockstep.scalar.ScalarType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operand, with how a template has chosen to read it.
+ * What fills one slot of a frame: an operand, and any others that walk the same buffer a few elements
+ * further on, as the taps of a stencil or the channels of a pixel do.
  *
  * @param buffer null for an index
- * @param uniform whether it has one value throughout each strip
- * @param panel see {@link Operand#panel}
+ * @param shifts each operand's distance from the first, in rising order
+ * @param panel see {@link dev.lockstep.plan.Operand#panel}
  */
-record Source(@Nullable Buffer buffer, ScalarType type, Walk walk, boolean uniform, int panel) {
+record Source(@Nullable Buffer buffer, ScalarType type, Walk walk, Access access, List<Integer> shifts, int panel) {
 
-  /** Strips will never cross a multiple of {@code boundary}. */
-  static Source of(Operand operand, long boundary) {
-    Walk walk = new Walk(operand.layout(), operand.type());
-    boolean uniform = walk.step == 0 && walk.row % boundary == 0;
-    return new Source(operand.buffer(), operand.type(), walk, uniform, operand.panel());
-  }
-
-  /** Whether a loop can use the buffer itself, for any strip that stays within a row. */
-  boolean isDirect() {
-    return buffer != null && (uniform || walk.step == 1);
+  /** How its elements reach the loop. */
+  enum Access {
+    /** One value for each strip. */
+    UNIFORM,
+    /** Consecutive in the buffer, for every strip. */
+    DIRECT,
+    /** Always copied to scratch. */
+    GATHERED,
+    /** In the buffer, a panel or scratch, depending on the strip. */
+    EITHER
   }
 }

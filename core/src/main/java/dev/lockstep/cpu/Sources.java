@@ -1,44 +1,91 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.cpu.Source.Access;
+import dev.lockstep.cpu.loop.Address;
+import dev.lockstep.cpu.loop.Bank;
+import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.plan.Operand;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
-/** The operands of one body, in slot order. */
-record Sources(List<Source> list) {
+/** Decides how each operand of a body is read, and which of them share a slot. */
+final class Sources {
+  /** Greater distances are not built into loops, since they tend to follow from the shapes. */
+  private static final int MAX_SHIFT = 32;
+
+  private final List<Source> list = new ArrayList<>();
+  private final Address[] addresses;
+  private int gathered;
 
   /** Strips will never cross a multiple of {@code boundary}. */
-  Sources(List<Operand> operands, long boundary) {
-    this(new ArrayList<>());
-    for (Operand operand : operands) {
-      list.add(Source.of(operand, boundary));
+  Sources(List<Operand> operands, long boundary, Loops loops) {
+    this.addresses = new Address[operands.size()];
+    List<Operand> firsts = new ArrayList<>();
+    Integer[] byStart = new Integer[operands.size()];
+    Arrays.setAll(byStart, i -> i);
+    Arrays.sort(byStart, Comparator.comparingLong(i -> operands.get(i).layout().start()));
+    for (int index : byStart) {
+      Operand operand = operands.get(index);
+      int slot = 0;
+      while (slot < list.size() && !follows(operand, firsts.get(slot), list.get(slot))) {
+        slot++;
+      }
+      if (slot == list.size()) {
+        Walk walk = new Walk(operand.layout(), loops.blocks(operand.type()));
+        firsts.add(operand);
+        list.add(new Source(operand.buffer(), operand.type(), walk, access(operand, walk, boundary), new ArrayList<>(), operand.panel()));
+      }
+      Source source = list.get(slot);
+      int shift = (int) (operand.layout().start() - firsts.get(slot).layout().start());
+      int distance = source.access() == Access.GATHERED ? source.shifts().size() * Bank.PITCH : shift;
+      addresses[index] = new Address(slot, distance, source.access() == Access.UNIFORM);
+      source.shifts().add(shift);
+      gathered += source.access() == Access.GATHERED || source.access() == Access.EITHER ? 1 : 0;
     }
   }
 
-  BitSet uniform() {
-    BitSet uniform = new BitSet();
-    for (int slot = 0; slot < list.size(); slot++) {
-      uniform.set(slot, list.get(slot).uniform());
+  private static Access access(Operand operand, Walk walk, long boundary) {
+    boolean inOneRow = walk.row % boundary == 0;
+    if (walk.step == 0 && inOneRow) {
+      return Access.UNIFORM;
     }
-    return uniform;
-  }
-
-  boolean areDirect(long boundary) {
-    return gathered(boundary) == 0;
-  }
-
-  String remark(long boundary) {
-    int gathered = gathered(boundary);
-    return gathered == 0 ? "" : "; " + gathered + " of " + list.size() + " operands are gathered by scalar code";
-  }
-
-  private int gathered(long boundary) {
-    int count = 0;
-    for (Source source : list) {
-      count += source.uniform() || (source.isDirect() && source.walk().row % boundary == 0) ? 0 : 1;
+    if (operand.buffer() != null && walk.step == 1) {
+      return inOneRow ? Access.DIRECT : Access.EITHER;
     }
-    return count;
+    return operand.panel() > 0 ? Access.EITHER : Access.GATHERED;
+  }
+
+  private static boolean follows(Operand operand, Operand first, Source source) {
+    long shift = operand.layout().start() - first.layout().start();
+    return source.buffer() != null
+        && source.access() != Access.EITHER
+        && shift <= MAX_SHIFT
+        && operand.equals(first.with(first.layout().movedBy(shift)));
+  }
+
+  /** One for each slot. */
+  List<Source> list() {
+    return list;
+  }
+
+  /** The operands' addresses if the sources' slots start at {@code firstSlot}. */
+  List<Address> addresses(int firstSlot) {
+    List<Address> moved = new ArrayList<>();
+    for (Address address : addresses) {
+      moved.add(address.movedBy(firstSlot));
+    }
+    return moved;
+  }
+
+  /** How many operands may pass through scratch. */
+  int gathered() {
+    return gathered;
+  }
+
+  String remark() {
+    return gathered == 0 ? "" : "; " + gathered + " of " + addresses.length + " operands gathered first";
   }
 
   Reader[] newReaders(Memory memory, int capacity) {

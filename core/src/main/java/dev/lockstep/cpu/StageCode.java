@@ -1,6 +1,7 @@
 package dev.lockstep.cpu;
 
 import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.plan.Bounds;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Cost;
 import dev.lockstep.plan.Kernel;
@@ -17,6 +18,7 @@ final class StageCode {
   final Stage stage;
   final List<Template> feeders = new ArrayList<>();
   final Template root;
+  final Bounds bounds;
   final Buffer[] results;
 
   /** The temporaries that no later stage reads. */
@@ -30,6 +32,7 @@ final class StageCode {
   StageCode(Stage stage, List<Buffer> freed, Loops loops) {
     this.stage = stage;
     this.freed = freed;
+    this.bounds = new Bounds(stage);
     this.root = Template.of(stage.root(), loops);
     this.results = stage.root().results().toArray(new Buffer[0]);
     this.size = stage.size();

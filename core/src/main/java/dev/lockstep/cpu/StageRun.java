@@ -1,12 +1,10 @@
 package dev.lockstep.cpu;
 
 import dev.lockstep.plan.Buffer;
-import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Stage;
 import dev.lockstep.scalar.Range;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Deals the tiles of a stage out to threads, and runs the feeders ahead of each tile. */
@@ -33,8 +31,8 @@ final class StageRun {
     if (workers.length < threads) {
       workers = Arrays.copyOf(workers, threads);
     }
-    if (code.splitsReduction && stage.root() instanceof Kernel.Reduction reduction) {
-      splitReduction(reduction, threads);
+    if (code.splitsReduction) {
+      splitReduction(threads);
     } else if (threads == 1) {
       for (long tile = 0; tile < code.tiles; tile++) {
         worker(0).tile(tile);
@@ -50,7 +48,7 @@ final class StageRun {
   }
 
   /** Threads take subtrees of the one fixed merge tree, so their number cannot change the result. */
-  private void splitReduction(Kernel.Reduction kernel, int threads) {
+  private void splitReduction(int threads) {
     ReductionTemplate template = (ReductionTemplate) code.root;
     List<ReductionTemplate.Group> groups = template.groups(0, code.size);
     int wanted = threads == 1 ? 1 : Math.ceilDiv(PARTS_PER_THREAD * threads, groups.size());
@@ -66,7 +64,7 @@ final class StageRun {
               ((ReductionRunner) worker.root).partial(
                   group,
                   parts.get((int) (task % parts.size())),
-                  elements -> worker.feed(reads -> kernel.reads(group.positions(), elements, reads)));
+                  elements -> worker.feed(group.positions(), elements));
         });
     for (int i = 0; i < groups.size(); i++) {
       ((ReductionRunner) worker(0).root).complete(groups.get(i), Arrays.asList(partials).subList(i * parts.size(), (i + 1) * parts.size()));
@@ -98,16 +96,16 @@ final class StageRun {
     void tile(long tile) {
       run.checkCancelled();
       if (feeders.length > 0) {
-        feed(reads -> stage.root().reads(stage.positions(tile), reads));
+        feed(stage.positions(tile), null);
       }
       root.compute(tile * stage.tile(), Math.min(code.size, (tile + 1) * stage.tile()));
     }
 
-    void feed(Consumer<Kernel.Reads> rootReads) {
+    void feed(Range positions, @Nullable Range elements) {
       if (feeders.length == 0) {
         return;
       }
-      @Nullable Range[] needs = stage.needs(rootReads);
+      @Nullable Range[] needs = code.bounds.needs(positions, elements);
       for (int i = 0; i < feeders.length; i++) {
         Range need = needs[i];
         if (need != null) {

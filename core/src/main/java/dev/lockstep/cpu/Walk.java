@@ -1,16 +1,14 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.cpu.loop.Bank;
+import dev.lockstep.cpu.loop.Blocks;
 import dev.lockstep.plan.Layout;
-import dev.lockstep.scalar.ScalarType;
 
 /**
  * A layout seen as rows: runs of positions whose offsets are evenly spaced. It moves any range of
  * positions between a buffer and a dense strip.
  */
 final class Walk {
-  /** Rows shorter than this are moved column by column, or gathered several to a strip. */
-  static final int SHORT_ROW = 16;
-
   final Layout layout;
 
   /** The positions in a row. */
@@ -22,14 +20,14 @@ final class Walk {
   /** The positions after which the offsets start over. */
   final long period;
 
-  private final ScalarType type;
+  private final Blocks blocks;
   private final boolean oneRow;
   private final long rowsInBlock;
   private final long rowStep;
 
-  Walk(Layout unmerged, ScalarType type) {
+  Walk(Layout unmerged, Blocks blocks) {
     this.layout = unmerged.merged();
-    this.type = type;
+    this.blocks = blocks;
     int last = layout.shape().rank() - 1;
     this.row = layout.shape().extent(last);
     this.step = layout.stride(last);
@@ -52,6 +50,11 @@ final class Walk {
     move(array, origin, position, count, strip, at, true);
   }
 
+  /** Gathers from one row, and from its neighbours 1, 2, ... elements on, to a strip each. */
+  void gatherAdjacent(Object array, long origin, long position, int count, Object strips, int neighbours) {
+    blocks.copy(array, (int) (offsetAt(position) - origin), 1, (int) step, strips, 0, Bank.PITCH, 1, neighbours, count);
+  }
+
   void scatter(Object array, long origin, long position, int count, Object strip, int at) {
     move(array, origin, position, count, strip, at, false);
   }
@@ -64,9 +67,9 @@ final class Walk {
       int rows = columns < row ? 1 : (int) Math.min((count - done) / row, rowsInBlock - next / row % rowsInBlock);
       int offset = (int) (offsetAt(next) - origin);
       if (toStrip) {
-        Blocks.copy(type, array, offset, (int) rowStep, (int) step, strip, at + done, columns, 1, rows, columns);
+        blocks.copy(array, offset, (int) rowStep, (int) step, strip, at + done, columns, 1, rows, columns);
       } else {
-        Blocks.copy(type, strip, at + done, columns, 1, array, offset, (int) rowStep, (int) step, rows, columns);
+        blocks.copy(strip, at + done, columns, 1, array, offset, (int) rowStep, (int) step, rows, columns);
       }
       done += rows * columns;
     }

@@ -23,38 +23,35 @@ final class Exponentials {
   }
 
   /**
-   * An argument as {@code k ln 2 + exact + rest}.
+   * An argument as {@code k ln 2 + r}.
    *
-   * @param biased holds k plus twice the exponent bias in its low bits
+   * @param rounded holds k in its low bits
+   * @param exact r without the low part of ln 2
    */
-  private record Reduced(Expr biased, Expr k, Expr exact, Expr r) {
-    static Reduced of(Expr argument, double lowest, double highest) {
-      Expr above = argument.lt(lowest).select(argument.constant(lowest), argument);
-      Expr x = argument.gt(highest).select(argument.constant(highest), above);
-      double rounder = Rounding.rounder(x) + 2 * x.type().exponentBias();
-      Expr biased = x.fma(1 / LN2, x.constant(rounder));
-      Expr k = biased.minus(rounder);
-      Expr exact = k.fma(ln2(x).high().neg(), x);
-      return new Reduced(biased.bits(), k, exact, k.fma(ln2(x).low().neg(), exact));
-    }
-
-    /** Reduces over the range beyond which e^x and its half are surely zero or infinite. */
+  private record Reduced(Expr x, Expr rounded, Expr k, Expr exact, Expr r) {
     static Reduced of(Expr x) {
-      double limit = (x.type().exponentBias() + x.type().fractionBits() + 3) * LN2;
-      return of(x, -limit, limit);
+      double rounder = Rounding.rounder(x);
+      Expr rounded = x.fma(1 / LN2, x.constant(rounder));
+      Expr k = rounded.minus(rounder);
+      Expr exact = k.fma(ln2(x).high().neg(), x);
+      return new Reduced(x, rounded.bits(), k, exact, k.fma(ln2(x).low().neg(), exact));
     }
 
     /** 2^(k + shift) e^r. Two factors make the power, so that it may overflow or be subnormal. */
     Expr power(Expr r, int shift) {
       Expr one = r.constant(1);
-      Expr exponent = biased.plus(shift);
+      Expr exponent = rounded.plus(shift + 2 * x.type().exponentBias());
       Expr half = exponent.ushr(1);
       int fraction = r.type().fractionBits();
-      return EXP.at(r)
-          .fma(r, one)
-          .fma(r, one)
-          .times(half.shl(fraction).asFloat())
-          .times(exponent.minus(half).shl(fraction).asFloat());
+      Expr ofR = EXP.at(r).fma(r, one).fma(r, one);
+      Expr scaled = ofR.times(half.shl(fraction).asFloat()).times(exponent.minus(half).shl(fraction).asFloat());
+      // Past this the result is surely zero or infinite, and the exponent's bits are nonsense.
+      int bias = x.type().exponentBias();
+      Expr beyond = x.abs().gt((bias + fraction + 3) * LN2);
+      Expr general = beyond.select(x.gt(0).select(x.highest(), x.constant(0)), scaled);
+      // Well inside the range, k can simply be added to the exponent.
+      Expr usual = ofR.bits().plus(rounded.plus(shift).shl(fraction)).asFloat();
+      return general.usually(usual, x.abs().lt((bias - 3) * LN2).not());
     }
   }
 
@@ -65,20 +62,19 @@ final class Exponentials {
 
   static Expr exp(Wide x) {
     Reduced reduced = Reduced.of(x.high());
-    // Far outside the range the low part is not small, and may be NaN.
-    Expr low = x.high().abs().lt(1000).select(x.low(), x.low().constant(0));
-    return reduced.power(reduced.r().plus(low), 0);
+    return reduced.power(reduced.r().plus(x.low()), 0);
   }
 
   static Expr expm1(Expr x) {
     int bias = x.type().exponentBias();
-    Reduced reduced = Reduced.of(x, -40, (bias + 1.25) * LN2);
+    Reduced reduced = Reduced.of(x);
     Expr r = reduced.r();
     Expr tail = r.times(r).fma(EXP.at(r), reduced.k().times(ln2(x).low().neg()));
     // Half of 2^k, which is finite even where 2^k is not.
-    Expr scale = reduced.biased().minus(bias + 1).shl(x.type().fractionBits()).asFloat();
+    Expr scale = reduced.rounded().plus(bias - 1).shl(x.type().fractionBits()).asFloat();
     Expr half = scale.fma(tail, scale.fma(reduced.exact(), scale.minus(0.5)));
-    return x.abs().lt(0x1p-60).select(x, half.plus(half));
+    Expr usual = x.abs().lt(0x1p-60).select(x, half.plus(half));
+    return x.lt(-40).select(x.constant(-1), x.gt((bias + 1.25) * LN2).select(x.highest(), usual));
   }
 
   static Expr sinh(Expr x) {

@@ -23,12 +23,12 @@ final class Logarithms {
       int fraction = x.type().fractionBits();
       int bias = x.type().exponentBias();
       Expr subnormal = x.lt(Math.scalb(1.0, 1 - bias));
-      Expr bits = subnormal.select(x.times(Math.scalb(1.0, fraction)), x).bits();
+      Expr bits = subnormal.select(x.times(Math.scalb(1.0, fraction)), x).usually(x, subnormal).bits();
       // Moves the step between exponents from 1 down to the root of a half.
       Expr one = x.constant(1).bits();
       Expr exponent = bits.plus(one.minus(x.constant(Math.sqrt(0.5)).bits())).ushr(fraction);
       Expr m = bits.minus(exponent.shl(fraction)).plus(one).asFloat();
-      Expr k = Rounding.toFloat(exponent).minus(subnormal.select(x.constant(bias + fraction), x.constant(bias)));
+      Expr k = Rounding.toFloat(exponent).minus(subnormal.select(x.constant(bias + fraction), x.constant(bias)).usually(x.constant(bias), subnormal));
       Expr f = m.minus(1);
       Expr s = f.div(m.plus(1));
       Expr residue = s.neg().fma(f, s.fma(-2, f));
@@ -116,7 +116,8 @@ final class Logarithms {
   /** The logarithm {@code usual} where x is positive and finite, and IEEE's answer elsewhere. */
   static Expr withEdges(Expr x, Expr usual) {
     Expr edge = x.eq(0).select(x.lowest(), x.lt(0).select(x.constant(Double.NaN), x));
-    return x.gt(0).and(x.lt(x.highest())).select(usual, edge);
+    Expr ordinary = x.gt(0).and(x.lt(x.highest()));
+    return ordinary.select(usual, edge).usually(usual, ordinary.not());
   }
 
   /** ln(a + sqrt(a² + offset)), which is ln 2a long before the square can overflow. */

@@ -13,9 +13,9 @@ import java.util.List;
 public final class Lowering {
   private Lowering() {}
 
-  /** The result holds no {@link Op.Function}, and no cast between a float and I64. */
+  /** The result holds no {@link Op.Function}, nor the operations on I64 that AVX2 lacks. */
   public static Formula apply(Formula formula) {
-    return Narrowing.apply(formula).rewrite(Lowering::expand).rewrite(Lowering::avoidLongCasts);
+    return Narrowing.apply(formula).rewrite(Lowering::expand).rewrite(Lowering::avoidLongOperations);
   }
 
   private static Expr expand(FormulaBuilder builder, Term term, List<Expr> operands) {
@@ -24,8 +24,12 @@ public final class Lowering {
         : builder.add(term.op(), term.type(), operands);
   }
 
-  private static Expr avoidLongCasts(FormulaBuilder builder, Term term, List<Expr> operands) {
+  private static Expr avoidLongOperations(FormulaBuilder builder, Term term, List<Expr> operands) {
     Expr plain = builder.add(term.op(), term.type(), operands);
+    if (plain.op() == Primitive.ABS && plain.type() == ScalarType.I64) {
+      Expr value = plain.operand(0);
+      return value.lt(0).select(value.neg(), value);
+    }
     if (plain.op() != Primitive.CAST) {
       return plain;
     }

@@ -23,7 +23,8 @@ final class Powers {
     Expr noRealRoot = x.lt(0).and(x.gt(x.lowest())).and(whole.not());
     Expr one = y.eq(0).or(x.eq(1)).or(base.eq(1).and(y.isInfinite()));
     Expr signed = odd.select(size.flipSign(x), size);
-    return one.select(x.constant(1), noRealRoot.select(x.constant(Double.NaN), signed));
+    Expr general = one.select(x.constant(1), noRealRoot.select(x.constant(Double.NaN), signed));
+    return general.usually(size, x.gt(0).and(x.lt(x.highest())).and(y.abs().lt(x.highest())).not());
   }
 
   private static Expr throughDouble(Expr base, Expr y) {

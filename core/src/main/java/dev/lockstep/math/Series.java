@@ -44,11 +44,18 @@ record Series(IntToDoubleFunction taylor, double low, double high, double weight
 
   Expr at(Expr x) {
     double[] c = economised(ALLOWANCE * Math.scalb(1.0, -x.type().fractionBits()) / weight);
-    Expr sum = x.constant(c[c.length - 1]);
-    for (int i = c.length - 2; i >= 0; i--) {
-      sum = sum.fma(x, x.constant(c[i]));
+    // Two terms to a step halve the chain of dependent operations, which is what limits the speed.
+    // The first term comes last and alone, so that it is rounded only once.
+    Expr square = x.times(x);
+    int i = c.length - 1;
+    Expr sum = x.constant(c[i]);
+    if (i % 2 == 0 && i > 0) {
+      sum = sum.fma(x, x.constant(c[--i]));
     }
-    return sum;
+    for (; i > 1; i -= 2) {
+      sum = sum.fma(square, x.fma(c[i - 1], x.constant(c[i - 2])));
+    }
+    return i == 0 ? sum : sum.fma(x, x.constant(c[0]));
   }
 
   /** Trades each top term for a Chebyshev polynomial's lower terms, while the error allows. */

@@ -149,7 +149,7 @@ final class Fuser {
 
   private Fused reduce(Step step, Node.Reduce reduce) {
     Shape shape = program.step(step.operands().getFirst()).shape();
-    ReductionOrder order = ReductionOrder.of(shape, reduce.axes());
+    ReductionOrder order = ReductionOrder.of(shape, reduce.axes(), reduce.monoid());
     Fused body =
         Fused.together(shape, operands(step, shape))
             .view(Affine.along(shape.rank(), order.axes()), shape.select(order.axes()));

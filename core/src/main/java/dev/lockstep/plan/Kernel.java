@@ -1,7 +1,6 @@
 package dev.lockstep.plan;
 
 import dev.lockstep.scalar.Monoid;
-import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,15 +12,6 @@ public sealed interface Kernel {
   List<Buffer> results();
 
   List<Fused> bodies();
-
-  /** Calls back with the offsets of each buffer that computing some positions will read. */
-  void reads(Range positions, Reads reads);
-
-  /** Receives the least and greatest offset that one operand reads. */
-  @FunctionalInterface
-  interface Reads {
-    void add(Buffer buffer, Range offsets);
-  }
 
   /** How many times the kernel evaluates a body. */
   default long evaluations() {
@@ -64,19 +54,6 @@ public sealed interface Kernel {
       return bodies;
     }
 
-    @Override
-    public void reads(Range positions, Reads reads) {
-      for (Piece piece : pieces) {
-        long from = piece.place().countBelow(positions.min());
-        long to = piece.place().countBelow(positions.max() + 1);
-        for (Operand operand : piece.body().operands()) {
-          if (from < to && operand.buffer() != null) {
-            reads.add(operand.buffer(), operand.layout().offsets(new Range(from, to - 1)));
-          }
-        }
-      }
-    }
-
     /** Whether it is a plain map. */
     public boolean isWhole() {
       return pieces.size() == 1;
@@ -92,23 +69,6 @@ public sealed interface Kernel {
     @Override
     public List<Fused> bodies() {
       return List.of(body);
-    }
-
-    @Override
-    public void reads(Range positions, Reads reads) {
-      reads(positions, new Range(0, order.length() - 1), reads);
-    }
-
-    /** The same for only some of the elements that go into each result. */
-    public void reads(Range positions, Range elements, Reads reads) {
-      for (Operand operand : body.operands()) {
-        if (operand.buffer() != null) {
-          Layout layout = operand.layout();
-          Range across = layout.along(order.kept()).offsets(positions);
-          Range along = layout.along(order.reduced()).offsets(elements);
-          reads.add(operand.buffer(), across.plus(along).plus(Range.of(-layout.start())));
-        }
-      }
     }
   }
 }

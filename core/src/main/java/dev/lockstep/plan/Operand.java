@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, Range range) {
   private static final int CACHE_LINE = 64;
-  private static final int PANEL_BYTES = Integer.getInteger("panel", 64);
+  private static final int PANEL_BYTES = Integer.getInteger("panel", 512);
   private static final int MAX_PANEL = 1 << 20;
 
   static Operand whole(Buffer buffer, Range range) {
@@ -37,7 +37,9 @@ public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, R
       long bytes = Math.abs(rows.stride(axis)) * type.bytes();
       long extent = rows.shape().extent(axis);
       if (bytes > 0 && bytes < CACHE_LINE) {
-        return (int) (inside * Math.min(Math.min(extent, PANEL_BYTES / bytes), MAX_PANEL / inside));
+        // A small array still makes several panels, for several threads.
+        long share = Math.min(extent, Math.max(Long.highestOneBit(extent / 8), CACHE_LINE / bytes));
+        return (int) (inside * Math.min(Math.min(share, PANEL_BYTES / bytes), MAX_PANEL / inside));
       }
       inside *= extent;
     }

@@ -107,7 +107,7 @@ public final class PlanText {
       case Op.Literal literal ->
           term.type().isFloat() ? Double.toString(literal.asDouble()) : Long.toString(literal.bits());
       case Op.Check _ -> "checked(" + operands.get(1) + ")";
-      case Op.Escape _ -> operands.get(1);
+      case Op.Shortcut _, Op.Escape _ -> operands.get(1);
       case Primitive.CAST -> term.type() + call;
       case Primitive _, Op.Function _ -> term.op().toString().toLowerCase(Locale.ROOT) + call;
     };

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Siblings {
   private static final int MAX_RESULTS = 8;
 
-  /** What two kernels must have in common: a stream, and for reductions their order. */
-  private record Walk(Operand stream, @Nullable ReductionOrder order) {}
+  /** What two kernels must have in common: a stream, and for reductions the axes. */
+  private record Walk(Operand stream, @Nullable List<Integer> reduced) {}
 
   private Siblings() {}
 
@@ -64,12 +64,17 @@ final class Siblings {
   private static List<Walk> walks(Kernel kernel) {
     List<Walk> walks = new ArrayList<>();
     if (kernel.bodies().size() == 1) {
-      ReductionOrder order = kernel instanceof Kernel.Reduction reduction ? reduction.order() : null;
+      List<Integer> reduced = kernel instanceof Kernel.Reduction reduction ? reduction.order().reduced() : null;
       for (Operand stream : kernel.bodies().getFirst().streams()) {
-        walks.add(new Walk(stream, order));
+        walks.add(new Walk(stream, reduced));
       }
     }
     return walks;
+  }
+
+  /** Without floats in its state, a reduction gives the same result in its sibling's order. */
+  private static boolean isExact(Kernel.Reduction reduction) {
+    return reduction.monoid().state().stream().noneMatch(ScalarType::isFloat);
   }
 
   private static @Nullable Kernel both(Kernel first, Kernel second) {
@@ -82,12 +87,16 @@ final class Siblings {
       return null;
     }
     if (first instanceof Kernel.Reduction a && second instanceof Kernel.Reduction b) {
+      ReductionOrder order = isExact(a) && !isExact(b) ? b.order() : a.order();
+      if (!isExact(b) && order.runLanes() != b.order().runLanes()) {
+        return null;
+      }
       List<ScalarType> elements = new ArrayList<>();
       for (int i = 0; i < body.formula().results().size(); i++) {
         elements.add(body.formula().resultType(i));
       }
       Monoid monoid = a.monoid().alongside(b.monoid(), elements, left.formula().results().size());
-      return new Kernel.Reduction(body, monoid, a.order(), results);
+      return new Kernel.Reduction(body, monoid, order, results);
     }
     return new Kernel.Elementwise(List.of(new Kernel.Piece(body, Layout.dense(shape))), results);
   }

@@ -2,11 +2,7 @@ package dev.lockstep.plan;
 
 import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel that fills whole buffers, tile by tile, with the kernels that feed only it. For each
@@ -41,25 +37,5 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile) {
    */
   public boolean splitsReduction() {
     return root instanceof Kernel.Reduction reduction && reduction.order().chunks() > 1 && tiles() < 16;
-  }
-
-  /** The positions that each feeder must compute for what the root reads; null if none. */
-  public @Nullable Range[] needs(Consumer<Kernel.Reads> rootReads) {
-    Map<Integer, Range> wanted = new HashMap<>();
-    Kernel.Reads reads = (buffer, offsets) -> wanted.merge(buffer.id(), offsets, Range::union);
-    rootReads.accept(reads);
-    @Nullable Range[] needs = new Range[feeders.size()];
-    for (int i = needs.length - 1; i >= 0; i--) {
-      Range need = null;
-      for (Buffer result : feeders.get(i).results()) {
-        Range offsets = wanted.get(result.id());
-        need = need == null ? offsets : offsets == null ? need : need.union(offsets);
-      }
-      if (need != null) {
-        feeders.get(i).reads(need, reads);
-      }
-      needs[i] = need;
-    }
-    return needs;
   }
 }

@@ -4,6 +4,7 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Chooser.Option;
 import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tiler {
   /** Evaluations per tile: few enough that a stage's scratch stays in a core's own cache. */
-  private static final long TILE = 1 << 14;
+  private static final long TILE = Long.getLong("tile", 1 << 15);
 
   /** Tiles may grow to this, to spread the cost of a halo or to take in whole rows. */
   private static final long MAX_TILE = 1 << 20;
@@ -72,37 +73,28 @@ final class Tiler {
     feeders.addFirst(kernel);
     Stage best = null;
     double least = Double.MAX_VALUE;
-    for (long work = TILE; work <= MAX_TILE && least > FAIR_REPETITION; work *= 2) {
+    for (long work = TILE; work <= MAX_TILE; work *= 2) {
       Stage candidate = tiled(feeders, stage.root(), work);
-      boolean parallel = candidate.splitsReduction() || candidate.tiles() >= MIN_TILES;
-      double repetition = parallel ? repetition(candidate) : Double.MAX_VALUE;
-      if (repetition < least) {
-        best = candidate;
-        least = repetition;
+      if (candidate.splitsReduction() || candidate.tiles() >= MIN_TILES) {
+        double[] repetitions = repetitions(candidate);
+        double operations = operations(candidate, repetitions);
+        best = operations < least ? candidate : best;
+        least = Math.min(least, operations);
+        if (Arrays.stream(repetitions).allMatch(times -> times <= FAIR_REPETITION)) {
+          break;
+        }
       }
     }
     if (best == null) {
       return null;
     }
+    Cost apart = new Cost(kernel.operations() + operations(stage, repetitions(stage)), savedTraffic(stage, kernel));
     boolean feeds =
         chooser.choose(
             "an intermediate",
             kernel.results().getFirst().shape(),
-            List.of(
-                new Option<>("tile by tile", new Cost(operations(feeders) * least, 0), true),
-                new Option<>(
-                    "through memory",
-                    new Cost(kernel.operations() + operations(stage.feeders()) * repetition(stage), savedTraffic(stage, kernel)),
-                    false)));
+            List.of(new Option<>("tile by tile", new Cost(least, 0), true), new Option<>("through memory", apart, false)));
     return feeds ? best : null;
-  }
-
-  private static double operations(List<Kernel> kernels) {
-    double operations = 0;
-    for (Kernel kernel : kernels) {
-      operations += kernel.operations();
-    }
-    return operations;
   }
 
   /** A feeder's results are never written and read back, and what it shares is read once. */
@@ -122,12 +114,19 @@ final class Tiler {
     return bytes;
   }
 
-  /** How many times over the feeders do their work, judged by the worst of a few tiles. */
-  private static double repetition(Stage stage) {
-    if (stage.feeders().isEmpty()) {
-      return 1;
+  /** The feeders' work in all. */
+  private static double operations(Stage stage, double[] repetitions) {
+    double operations = 0;
+    for (int i = 0; i < repetitions.length; i++) {
+      operations += repetitions[i] * stage.feeders().get(i).operations();
     }
-    double worst = 0;
+    return operations;
+  }
+
+  /** How many times over each feeder does its work, judged by the worst of a few tiles. */
+  private static double[] repetitions(Stage stage) {
+    double[] worst = new double[stage.feeders().size()];
+    Bounds bounds = new Bounds(stage);
     for (int sample = 0; sample <= 4; sample++) {
       Range positions = stage.positions((stage.tiles() - 1) / 4 * sample + (stage.tiles() - 1) % 4 * sample / 4);
       double turns = (double) stage.size() / stage.tile();
@@ -136,19 +135,17 @@ final class Tiler {
         ReductionOrder order = root.order();
         long first = (order.chunks() - 1) * sample / 4 * order.chunkLength();
         Range elements = new Range(first, Math.min(order.length(), first + order.chunkLength()) - 1);
-        needs = stage.needs(reads -> root.reads(positions, elements, reads));
+        needs = bounds.needs(positions, elements);
         turns *= (double) order.length() / order.chunkLength();
       } else {
-        needs = stage.needs(reads -> stage.root().reads(positions, reads));
+        needs = bounds.needs(positions, null);
       }
-      double operations = 0;
       for (int i = 0; i < needs.length; i++) {
         Kernel feeder = stage.feeders().get(i);
         Range need = needs[i];
         double share = need == null ? 0 : (double) need.length() / feeder.results().getFirst().shape().size();
-        operations += turns * share * feeder.operations();
+        worst[i] = Math.max(worst[i], turns * share);
       }
-      worst = Math.max(worst, operations / operations(stage.feeders()));
     }
     return worst;
   }

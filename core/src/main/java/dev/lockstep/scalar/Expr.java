@@ -259,6 +259,11 @@ public final class Expr {
     return rare.is(0) ? this : builder.add(new Op.Escape(routine), type(), operands);
   }
 
+  /** This value, which equals {@code usual} unless {@code rare} holds. See {@link Op.Shortcut}. */
+  public Expr usually(Expr usual, Expr rare) {
+    return builder.add(new Op.Shortcut(), type(), List.of(rare, usual, this));
+  }
+
   /** This value; but where {@code bad} holds, an error. See {@link Op.Check}. */
   public Expr failing(Expr bad, String message, Expr position) {
     return bad.is(0) ? this : builder.add(new Op.Check(message), type(), List.of(bad, this, position));

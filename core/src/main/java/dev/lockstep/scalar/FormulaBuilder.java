@@ -80,7 +80,7 @@ public final class FormulaBuilder {
           case Primitive primitive -> primitive.range(ranges);
           case Op.Function function -> function.range(ranges);
           case Op.Check _ -> ranges.get(1);
-          case Op.Escape _ -> Range.ALL;
+          case Op.Shortcut _, Op.Escape _ -> Range.ALL;
         };
     return type.range().contains(range) ? range : type.range();
   }

@@ -14,6 +14,7 @@ final class Identities {
     return switch (op) {
       case CAST -> cast(a, type);
       case BITCAST -> a.op() == op ? a.operand(0) : null;
+      case NEG -> type.isFloat() && a.op() instanceof Op.Literal literal ? a.constant(-literal.asDouble()) : null;
       case SELECT -> a.is(1) ? operands.get(1) : a.is(0) ? b : null;
       case ADD -> type.isInteger() ? without(0, a, b) : null;
       case MUL -> type.isInteger() ? without(1, a, b) : null;

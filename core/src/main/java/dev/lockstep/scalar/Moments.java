@@ -10,7 +10,7 @@ import java.util.List;
 record Moments(Expr count, Expr pivot, Expr sum, Expr squares) {
 
   static Monoid deviations(String name, List<ScalarType> element, boolean skipNaN) {
-    return Monoid.of(
+    Monoid monoid = Monoid.of(
         name,
         element,
         x -> {
@@ -20,6 +20,7 @@ record Moments(Expr count, Expr pivot, Expr sum, Expr squares) {
         (state, x) -> of(state).with(x.getFirst(), skipNaN).tuple(),
         (a, b) -> of(a).merge(of(b)).tuple(),
         state -> List.of(of(state).aboutMean()));
+    return skipNaN ? monoid : monoid.withLaterStep(element, (state, x) -> of(state).plus(x.getFirst(), x.getFirst().constant(1)).tuple());
   }
 
   private static Moments of(List<Expr> state) {
@@ -33,10 +34,12 @@ record Moments(Expr count, Expr pivot, Expr sum, Expr squares) {
   private Moments with(Expr element, boolean skipNaN) {
     Expr x = skipNaN ? element.isNaN().select(pivot, element) : element;
     Expr weight = skipNaN ? element.eq(element).to(x.type()) : x.constant(1);
-    Expr centre = count.eq(0).select(x, pivot);
-    Expr difference = x.minus(centre);
-    return new Moments(
-        count.plus(weight), centre, sum.plus(difference), squares.plus(difference.times(difference)));
+    return new Moments(count, count.eq(0).select(x, pivot), sum, squares).plus(x, weight);
+  }
+
+  private Moments plus(Expr x, Expr weight) {
+    Expr difference = x.minus(pivot);
+    return new Moments(count.plus(weight), pivot, sum.plus(difference), squares.plus(difference.times(difference)));
   }
 
   private Moments merge(Moments other) {

@@ -12,10 +12,11 @@ import java.util.function.UnaryOperator;
  *
  * @param identity from nothing to the state of no elements
  * @param step from a state and then one element of each operand, to a state
+ * @param laterStep the same, for a state that has had a step; it may be cheaper
  * @param merge from two states to one
  * @param finish from a state to the results
  */
-public record Monoid(String name, Formula identity, Formula step, Formula merge, Formula finish) {
+public record Monoid(String name, Formula identity, Formula step, Formula laterStep, Formula merge, Formula finish) {
 
   /** Traces the four parts. {@code identity} sees the elements only to learn their types. */
   public static Monoid of(
@@ -27,8 +28,12 @@ public record Monoid(String name, Formula identity, Formula step, Formula merge,
       Function<List<Expr>, List<Expr>> finish) {
     Formula start = Formula.of(elements, identity);
     List<ScalarType> state = stateOf(start);
-    return new Monoid(
-        name, start, paired(state, elements, step), paired(state, state, merge), Formula.of(state, finish));
+    Formula traced = paired(state, elements, step);
+    return new Monoid(name, start, traced, traced, paired(state, state, merge), Formula.of(state, finish));
+  }
+
+  Monoid withLaterStep(List<ScalarType> elements, BinaryOperator<List<Expr>> later) {
+    return new Monoid(name, identity, step, paired(state(), elements, later), merge, finish);
   }
 
   private static Formula paired(
@@ -68,15 +73,17 @@ public record Monoid(String name, Formula identity, Formula step, Formula merge,
         name + ", " + other.name,
         elements,
         x -> joined(apply(identity, x), apply(other.identity, x)),
-        (s, x) ->
-            joined(
-                step(s.subList(0, width), x.subList(0, split)),
-                other.step(tail(s, width), tail(x, split))),
-        (a, b) ->
-            joined(
-                applyToBoth(merge, a.subList(0, width), b.subList(0, width)),
-                applyToBoth(other.merge, tail(a, width), tail(b, width))),
-        s -> joined(apply(finish, s.subList(0, width)), apply(other.finish, tail(s, width))));
+        sideBySide(step, other.step, width, split),
+        sideBySide(merge, other.merge, width, width),
+        s -> joined(apply(finish, s.subList(0, width)), apply(other.finish, tail(s, width))))
+        .withLaterStep(elements, sideBySide(laterStep, other.laterStep, width, split));
+  }
+
+  private static BinaryOperator<List<Expr>> sideBySide(Formula first, Formula second, int leftSplit, int rightSplit) {
+    return (a, b) ->
+        joined(
+            applyToBoth(first, a.subList(0, leftSplit), b.subList(0, rightSplit)),
+            applyToBoth(second, tail(a, leftSplit), tail(b, rightSplit)));
   }
 
   private static List<Expr> apply(Formula formula, List<Expr> arguments) {

@@ -13,6 +13,9 @@ public enum Monoids {
   PROD,
   MIN,
   MAX,
+  /** For floats: the result of {@link #MIN}, with a cheaper step and a dearer start and finish. */
+  LONG_MIN,
+  LONG_MAX,
   NANMIN,
   NANMAX,
   /** Takes each value with its position. The first of equals wins, and NaN beats everything. */
@@ -40,6 +43,8 @@ public enum Monoids {
       case PROD -> folding(types, x -> x.constant(1), Expr::times);
       case MIN -> folding(types, Expr::highest, Expr::min);
       case MAX -> folding(types, Expr::lowest, Expr::max);
+      case LONG_MIN -> comparing(types, true);
+      case LONG_MAX -> comparing(types, false);
       case NANMIN -> folding(types, Monoids::nan, skippingNaN(Expr::min));
       case NANMAX -> folding(types, Monoids::nan, skippingNaN(Expr::max));
       case ARGMIN -> locating(types, Expr::highest, (x, best) -> best.le(x).not().and(isNumber(best)), 0);
@@ -58,6 +63,31 @@ public enum Monoids {
   private Monoid folding(List<ScalarType> types, UnaryOperator<Expr> identity, BinaryOperator<Expr> op) {
     BinaryOperator<List<Expr>> combine = (a, b) -> List.of(op.apply(a.getFirst(), b.getFirst()));
     return Monoid.of(label(), types, x -> List.of(identity.apply(x.getFirst())), combine, combine, s -> s);
+  }
+
+  /**
+   * An exact minimum is one long chain of instructions, so this uses a plain comparison and mends what
+   * that misses. It cannot tell the zeros apart, but a minimum is negative if any element is, and a
+   * maximum only if all are. Nor does it see NaN, but a sum of magnitudes does.
+   */
+  private static Monoid comparing(List<ScalarType> types, boolean least) {
+    BinaryOperator<Expr> signs = least ? Expr::or : Expr::and;
+    BinaryOperator<List<Expr>> merge =
+        (a, b) ->
+            List.of(
+                (least ? b.get(0).lt(a.get(0)) : b.get(0).gt(a.get(0))).select(b.get(0), a.get(0)),
+                signs.apply(a.get(1).bits(), b.get(1).bits()).asFloat(),
+                a.get(2).plus(b.get(2)));
+    return Monoid.of(
+        least ? "min" : "max",
+        types,
+        x -> {
+          Expr worst = least ? x.get(0).highest() : x.get(0).lowest();
+          return List.of(worst, worst, worst.constant(0));
+        },
+        (state, x) -> merge.apply(state, List.of(x.get(0), x.get(0), x.get(0).abs())),
+        merge,
+        state -> List.of(state.get(2).isNaN().select(state.get(2), state.get(0).copySign(state.get(1)))));
   }
 
   /** The state is the best value and its position, which is the highest until one is found. */

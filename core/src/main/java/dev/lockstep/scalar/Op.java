@@ -4,11 +4,16 @@ import java.util.List;
 
 /** What one {@link Term} of a formula does with its operands. */
 public sealed interface Op
-    permits Primitive, Op.Argument, Op.Literal, Op.Function, Op.Escape, Op.Check {
+    permits Primitive, Op.Argument, Op.Literal, Op.Function, Op.Shortcut, Op.Escape, Op.Check {
 
   /** A rough count of machine instructions. */
   default int cost() {
     return 0;
+  }
+
+  /** Whether its first operand is a rare condition, without which it is just its second. */
+  default boolean isGuard() {
+    return this instanceof Shortcut || this instanceof Escape || this instanceof Check;
   }
 
   /** The formula's argument at {@code index}, which the caller promises lies in {@code range}. */
@@ -29,6 +34,12 @@ public sealed interface Op
       return Range.ALL;
     }
   }
+
+  /**
+   * Takes {@code (rare, usual, general)} and is {@code general}. Unless {@code rare} holds, {@code
+   * usual} is the same value for less work.
+   */
+  record Shortcut() implements Op {}
 
   /**
    * Takes {@code (rare, usual, arguments...)}: is {@code usual} unless {@code rare} holds, and then

@@ -49,7 +49,7 @@ public enum Primitive implements Op {
 
   @Override
   public int cost() {
-    return this == DIV || this == SQRT ? 10 : 1;
+    return this == DIV || this == SQRT ? 10 : this == BITCAST ? 0 : 1;
   }
 
   /** Bounds on the result of integer operands, were it computed without wrapping. */

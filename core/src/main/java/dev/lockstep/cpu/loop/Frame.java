@@ -4,25 +4,28 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's arguments for a loop: an array and an offset in each slot. The formula's arguments
- * come first, then its results. Kernels see only Java arrays, whose loads the JIT compiles steadily.
+ * One thread's arguments for a loop: an array and an offset in each slot. Kernels see only Java arrays, whose loads the JIT compiles steadily.
  */
 public final class Frame {
-  // Generated code reads these three by name.
+  // Generated code reads these four by name.
   final @Nullable Object[] arrays;
   final int[] offsets;
 
   /** Makes vector code take its exit to scalar code, so that the JIT compiles that path too. */
   boolean rehearseExit;
 
+  /** A fold's stride. The JIT would unroll a loop that stepped by a constant, and spill its state. */
+  final int foldLanes;
+
   private final int given;
   private final Faults faults;
 
   /** After the {@code given} slots, which the caller sets, come those for the loop's own scratch. */
-  Frame(int given, int scratch, Faults faults) {
+  Frame(int given, int scratch, int foldLanes, Faults faults) {
     this.arrays = new Object[given + scratch];
     this.offsets = new int[given + scratch];
     this.given = given;
+    this.foldLanes = foldLanes;
     this.faults = faults;
   }
 
@@ -32,6 +35,13 @@ public final class Frame {
       arrays[slot] = array;
     }
     offsets[slot] = offset;
+  }
+
+  /** Sets consecutive slots. */
+  public void setAll(int firstSlot, Object[] bank, int offset) {
+    for (int i = 0; i < bank.length; i++) {
+      set(firstSlot + i, bank[i], offset);
+    }
   }
 
   /** Forgets the caller's arrays. */

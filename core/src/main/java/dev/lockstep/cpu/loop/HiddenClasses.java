@@ -10,6 +10,8 @@ import java.util.function.Consumer;
 
 /** Defines classes of one method, which the JVM unloads once nothing refers to them. */
 final class HiddenClasses {
+  private static final int MAX_INLINED_BYTES = 325;
+
   private HiddenClasses() {}
 
   static ClassDesc describe(Class<?> type) {
@@ -25,13 +27,23 @@ final class HiddenClasses {
                 builder ->
                     builder
                         .withInterfaceSymbols(describe(contract))
-                        .withMethodBody("run", type, ClassFile.ACC_PUBLIC, code)
+                        .withMethodBody("run", type, ClassFile.ACC_PUBLIC, code.andThen(HiddenClasses::tooLongToInline))
                         .withMethodBody(ConstantDescs.INIT_NAME, ConstantDescs.MTD_void, ClassFile.ACC_PUBLIC, HiddenClasses::constructor));
     try {
       Class<?> defined = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
       return contract.cast(defined.getConstructor().newInstance());
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("cannot load a generated " + name, e);
+    }
+  }
+
+  /**
+   * Inlined into a template, a loop would be compiled again with every change there, and less well.
+   * HotSpot goes by bytecode length, so the method gets a tail that never runs.
+   */
+  private static void tooLongToInline(CodeBuilder code) {
+    for (int i = 0; i < MAX_INLINED_BYTES; i++) {
+      code.nop();
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.lockstep.cpu.loop;
 
-import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
@@ -37,12 +36,13 @@ record Lanes(int count, ScalarType widest, BitSet vectors) {
         }
       }
     }
-    return new Lanes(registerBits / widest.bits(), widest, vectors);
+    int count = registerBits / widest.bits();
+    return new Lanes(segment.folds() ? Math.min(count, segment.foldLanes()) : count, widest, vectors);
   }
 
   /** How many leading operands are vectors. The rest are a shift count, or for scalar code alone. */
   static int vectorOperands(Term term, BitSet invariants) {
-    if (term.op() instanceof Op.Escape || term.op() instanceof Op.Check) {
+    if (term.op().isGuard()) {
       return 2;
     }
     boolean uniformShift = term.op() instanceof Primitive op && op.isShift() && invariants.get(term.operands().get(1));

@@ -4,6 +4,8 @@ import static java.lang.constant.ConstantDescs.CD_int;
 
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
 import java.lang.constant.MethodTypeDesc;
 import java.util.BitSet;
 import java.util.List;
@@ -23,7 +25,16 @@ final class LoopEmitter {
     /** Computes a term. Jumping to {@code exit} leaves this turn to the scalar form. */
     void compute(int term, Label exit);
 
-    void store(int term, int slot);
+    void store(int term, Address address);
+
+    /** The kind of local variable that holds a term. */
+    TypeKind kind(int term);
+
+    /** Pushes a term in the form that {@link #rebind} takes. */
+    void pushForKeeping(int term);
+
+    /** From now on, finds a loaded term in another local variable. */
+    void rebind(int term, int local);
   }
 
   private LoopEmitter() {}
@@ -31,14 +42,16 @@ final class LoopEmitter {
   static Body scalar(Segment segment) {
     return HiddenClasses.implement(Body.class, "ScalarLoop", RUN, code -> {
       ScalarCode scalars = prologue(code, segment);
-      loop(code, segment, scalars);
+      loop(code, segment, scalars.slots(), scalars);
     });
   }
 
   static Body vector(Segment segment, Lanes lanes) {
     return HiddenClasses.implement(Body.class, "VectorLoop", RUN, code -> {
+      // A branch of its own, so that empty calls stay out of the loop's profile.
+      code.iload(Slots.END).ifThen(Opcode.IFEQ, empty -> empty.iconst_0().ireturn());
       ScalarCode scalars = prologue(code, segment);
-      loop(code, segment, new VectorCode(code, segment, lanes, scalars));
+      loop(code, segment, scalars.slots(), new VectorCode(code, segment, lanes, scalars));
     });
   }
 
@@ -51,20 +64,34 @@ final class LoopEmitter {
     return scalars;
   }
 
-  private static void loop(CodeBuilder code, Segment segment, Turn turn) {
+  private static void loop(CodeBuilder code, Segment segment, Slots slots, Turn turn) {
+    if (segment.folds()) {
+      new FoldEmitter(code, segment, slots, turn).emit();
+      return;
+    }
     Label exit = code.newLabel();
     code.iinc(Slots.END, 1 - turn.reach());
     Label top = code.newBoundLabel();
     code.iload(Slots.INDEX).iload(Slots.END).if_icmpge(exit);
-    BitSet invariants = segment.invariants();
-    for (int term = invariants.nextClearBit(0); term < segment.terms().size(); term = invariants.nextClearBit(term + 1)) {
-      turn.compute(term, exit);
-    }
+    computeAllBut(segment.invariants(), segment, turn, exit);
     List<Integer> results = segment.formula().results();
     for (int i = 0; i < results.size(); i++) {
-      turn.store(results.get(i), segment.stores().get(i));
+      if (!segment.isInPlaceAlready(i)) {
+        turn.store(results.get(i), segment.results().get(i));
+      }
     }
     code.iinc(Slots.INDEX, turn.lanes()).goto_(top);
     code.labelBinding(exit).iload(Slots.INDEX).ireturn();
+  }
+
+  static void computeAllBut(BitSet skipped, Segment segment, Turn turn, Label exit) {
+    for (int term = skipped.nextClearBit(0); term < segment.terms().size(); term = skipped.nextClearBit(term + 1)) {
+      turn.compute(term, exit);
+    }
+  }
+
+  /** Replaces two ints on the stack by the lesser. */
+  static void min(CodeBuilder code) {
+    code.invokestatic(HiddenClasses.describe(Math.class), "min", MethodTypeDesc.of(CD_int, CD_int, CD_int));
   }
 }

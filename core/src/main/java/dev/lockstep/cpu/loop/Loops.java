@@ -2,24 +2,44 @@ package dev.lockstep.cpu.loop;
 
 import dev.lockstep.engine.BoundedCache;
 import dev.lockstep.scalar.Formula;
-import java.util.BitSet;
+import dev.lockstep.scalar.ScalarType;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The kernel cache. */
+/** The cache of generated code. */
 public final class Loops {
-  /** In terms; about a thousand small loops, or fewer large ones. */
+  /** In instructions; about a thousand small loops, or fewer large ones. */
   private static final int CAPACITY = 1 << 16;
 
   private static final int MIN_WEIGHT = 48;
 
-  private final BoundedCache<Loop.Key, Loop> cache =
-      new BoundedCache<>(CAPACITY, key -> MIN_WEIGHT + key.formula().cost());
+  private final BoundedCache<Segment, Loop> loops = new BoundedCache<>(CAPACITY, key -> MIN_WEIGHT + key.formula().cost());
+  private final Map<Class<?>, Blocks> blocks = new ConcurrentHashMap<>();
   private final Vectorising vectorising;
 
   public Loops(Vectorising vectorising) {
     this.vectorising = vectorising;
   }
 
-  public Loop get(Formula formula, int arguments, BitSet uniform) {
-    return cache.get(new Loop.Key(formula, arguments, uniform), key -> new Loop(key, vectorising));
+  /** A result may have the address of an argument, which is then read first. */
+  public Loop get(Formula formula, List<Address> arguments, List<Address> results) {
+    return get(new Segment(formula, arguments, results, 0));
+  }
+
+  /**
+   * A loop that folds its strip, a multiple of {@code lanes} long, into that many lanes of
+   * state. The formula reads every part of the state, from its first arguments, and returns the next.
+   */
+  public Loop folding(Formula formula, List<Address> arguments, int lanes) {
+    return get(new Segment(formula, arguments, List.copyOf(arguments.subList(0, formula.results().size())), lanes));
+  }
+
+  private Loop get(Segment segment) {
+    return loops.get(segment, whole -> new Loop(whole, vectorising));
+  }
+
+  public Blocks blocks(ScalarType type) {
+    return blocks.computeIfAbsent(type.primitive(), _ -> new Blocks(type, vectorising));
   }
 }

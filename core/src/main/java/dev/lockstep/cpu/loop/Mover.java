@@ -1,9 +1,7 @@
 package dev.lockstep.cpu.loop;
 
-import dev.lockstep.scalar.ScalarType;
-
 /** Copies a block of elements between strided places. There is one generated for each type. */
-public interface Mover {
+interface Mover {
 
   /** Each of {@code rows} rows has {@code columns} elements. Offsets and steps are in elements. */
   void run(
@@ -17,8 +15,4 @@ public interface Mover {
       int toStep,
       int rows,
       int columns);
-
-  static Mover of(ScalarType type) {
-    return MoverEmitter.of(type);
-  }
 }

@@ -7,17 +7,15 @@ import static java.lang.constant.ConstantDescs.CD_void;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.MethodTypeDesc;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
 
 /** Writes {@link Mover#run} once, for whichever primitive array it is asked for. */
 final class MoverEmitter {
   private static final MethodTypeDesc RUN =
       MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int, CD_int, CD_Object, CD_int, CD_int, CD_int, CD_int, CD_int);
-  private static final Map<Class<?>, Mover> MOVERS = new ConcurrentHashMap<>();
 
   // The parameters' local variables.
   private static final int SOURCE = 1;
@@ -37,17 +35,23 @@ final class MoverEmitter {
   private MoverEmitter(CodeBuilder code, ScalarType type) {
     this.code = code;
     this.type = type;
-  }
-
-  static Mover of(ScalarType type) {
-    return MOVERS.computeIfAbsent(
-        type.primitive(),
-        _ -> HiddenClasses.implement(Mover.class, "StridedCopy", RUN, code -> new MoverEmitter(code, type).emit()));
-  }
-
-  private void emit() {
     code.aload(SOURCE).checkcast(Slots.arrayOf(type)).astore(SOURCE);
     code.aload(TARGET).checkcast(Slots.arrayOf(type)).astore(TARGET);
+  }
+
+  static Mover scalar(ScalarType type) {
+    return HiddenClasses.implement(Mover.class, "StridedCopy", RUN, code -> new MoverEmitter(code, type).elements());
+  }
+
+  /**
+   * A form for blocks of at least {@code side} rows and columns, whose source steps by 1 from row to
+   * row and whose target steps by 1 from column to column.
+   */
+  static Mover transposing(ScalarType type, int side) {
+    return HiddenClasses.implement(Mover.class, "VectorTranspose", RUN, code -> new MoverEmitter(code, type).squares(side));
+  }
+
+  private void elements() {
     // A unit step that the JIT can see spares the target's bounds checks.
     code.iload(TO_STEP).iconst_1().isub();
     Label scattered = code.newLabel();
@@ -59,9 +63,9 @@ final class MoverEmitter {
 
   private void rows(boolean denseTarget) {
     int read = code.allocateLocal(TypeKind.INT);
-    countTo(ROWS, _ -> {
+    countTo(ROWS, 1, _ -> {
       code.iload(FROM).istore(read);
-      countTo(COLUMNS, column -> {
+      countTo(COLUMNS, 1, column -> {
         code.aload(TARGET).iload(TO).iload(column);
         if (!denseTarget) {
           code.iload(TO_STEP).imul();
@@ -75,14 +79,69 @@ final class MoverEmitter {
     code.return_();
   }
 
-  private void countTo(int limit, IntConsumer body) {
+  private void squares(int side) {
+    VectorApi api = new VectorApi(code, side);
+    code.iload(ROWS).ifThen(Opcode.IFEQ, CodeBuilder::return_);
+    countTo(ROWS, side, rows -> {
+      int row = pulledBack(rows, ROWS, side);
+      countTo(COLUMNS, side, columns -> square(api, side, row, pulledBack(columns, COLUMNS, side)));
+    });
+    code.return_();
+  }
+
+  /** The last square overlaps the one before, so that no edge is left over. */
+  private int pulledBack(int counter, int limit, int side) {
+    int local = code.allocateLocal(TypeKind.INT);
+    code.iload(counter).iload(limit).loadConstant(side).isub();
+    LoopEmitter.min(code);
+    code.istore(local);
+    return local;
+  }
+
+  /** For each bit of the index, pairs of vectors that differ in it swap the lanes that differ in it. */
+  private void square(VectorApi api, int side, int row, int column) {
+    int[] vectors = new int[side];
+    for (int i = 0; i < side; i++) {
+      vectors[i] = code.allocateLocal(TypeKind.REFERENCE);
+      api.species(type);
+      code.aload(SOURCE).iload(column).loadConstant(i).iadd().iload(FROM_STEP).imul().iload(FROM).iadd().iload(row).iadd();
+      api.load(type);
+      code.astore(vectors[i]);
+    }
+    int swapped = code.allocateLocal(TypeKind.REFERENCE);
+    for (int bit = 1; bit < side; bit *= 2) {
+      for (int i = 0; i < side; i++) {
+        if ((i & bit) == 0) {
+          blend(api, vectors[i + bit], vectors[i], bit);
+          api.swapLanes(type, bit);
+          code.astore(swapped);
+          blend(api, vectors[i], swapped, bit);
+          code.astore(vectors[i]);
+          blend(api, swapped, vectors[i + bit], bit);
+          code.astore(vectors[i + bit]);
+        }
+      }
+    }
+    for (int i = 0; i < side; i++) {
+      code.aload(vectors[i]).aload(TARGET).iload(row).loadConstant(i).iadd().iload(TO_ROW_STEP).imul().iload(TO).iadd().iload(column).iadd();
+      api.store(type);
+    }
+  }
+
+  private void blend(VectorApi api, int whereClear, int whereSet, int bit) {
+    code.aload(whereClear).aload(whereSet);
+    api.lanesWithBit(type, bit);
+    api.blend(type);
+  }
+
+  private void countTo(int limit, int step, IntConsumer body) {
     int counter = code.allocateLocal(TypeKind.INT);
     Label done = code.newLabel();
     code.iconst_0().istore(counter);
     Label top = code.newBoundLabel();
     code.iload(counter).iload(limit).if_icmpge(done);
     body.accept(counter);
-    code.iinc(counter, 1).goto_(top).labelBinding(done);
+    code.iinc(counter, step).goto_(top).labelBinding(done);
   }
 
   private void advance(int local, int step) {

@@ -76,13 +76,14 @@ final class ScalarCode implements LoopEmitter.Turn {
         return;
       }
       case Op.Argument argument -> {
-        slots.address(argument.index());
+        slots.address(argument);
         code.arrayLoad(stored(term.type()));
         if (term.type().isUnsigned()) {
           wrap(term.type());
         }
       }
       case Primitive primitive -> primitive(primitive, term);
+      case Op.Shortcut _ -> push(term.operands().getLast());
       case Op.Escape escape -> escape(escape, term);
       case Op.Check check -> check(check, term.operands());
       case Op.Function function -> throw new IllegalStateException(function + " was not lowered");
@@ -92,10 +93,25 @@ final class ScalarCode implements LoopEmitter.Turn {
   }
 
   @Override
-  public void store(int term, int slot) {
-    slots.address(slot);
+  public void store(int term, Address address) {
+    slots.address(address);
     push(term);
     code.arrayStore(stored(typeOf(term)));
+  }
+
+  @Override
+  public TypeKind kind(int term) {
+    return held(typeOf(term));
+  }
+
+  @Override
+  public void pushForKeeping(int term) {
+    push(term);
+  }
+
+  @Override
+  public void rebind(int term, int local) {
+    locals[term] = local;
   }
 
   void push(int position) {

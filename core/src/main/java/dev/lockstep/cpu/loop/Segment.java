@@ -4,18 +4,33 @@ import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What one generated method computes. An argument's index is its slot in the frame.
+ * A formula with the addresses of its arguments and results: what a generated method computes.
  *
- * @param uniform the slots that hold one value for the whole strip
- * @param stores the slot of each result
+ * @param foldLanes if not 0, the results replace the first arguments, as {@link FoldEmitter} says
  */
-record Segment(Formula formula, BitSet uniform, List<Integer> stores) {
+record Segment(Formula formula, List<Address> arguments, List<Address> results, int foldLanes) {
+
+  boolean folds() {
+    return foldLanes > 0;
+  }
+
+  /** For a fold, the term that reads each part of the state. */
+  List<Integer> stateTerms() {
+    Integer[] parts = new Integer[results.size()];
+    for (int i = 0; i < terms().size(); i++) {
+      if (terms().get(i).op() instanceof Op.Argument argument && argument.index() < parts.length) {
+        parts[argument.index()] = i;
+      }
+    }
+    return List.of(parts);
+  }
 
   List<Term> terms() {
     return formula.terms();
@@ -26,7 +41,7 @@ record Segment(Formula formula, BitSet uniform, List<Integer> stores) {
     BitSet invariant = new BitSet();
     for (int i = 0; i < terms().size(); i++) {
       Term term = terms().get(i);
-      boolean same = !(term.op() instanceof Op.Argument argument) || uniform.get(argument.index());
+      boolean same = !(term.op() instanceof Op.Argument argument) || arguments.get(argument.index()).uniform();
       for (int operand : term.operands()) {
         same &= invariant.get(operand);
       }
@@ -35,17 +50,61 @@ record Segment(Formula formula, BitSet uniform, List<Integer> stores) {
     return invariant;
   }
 
-  /** The element type of each slot that it reads or writes. */
-  Map<Integer, ScalarType> slots() {
-    Map<Integer, ScalarType> slots = new TreeMap<>();
+  /** The same with every shortcut replaced by its general value. */
+  Segment general() {
+    Formula general = formula.rewrite((builder, term, operands) -> term.op() instanceof Op.Shortcut ? operands.getLast() : builder.add(term.op(), term.type(), operands));
+    return new Segment(general, arguments, results, foldLanes);
+  }
+
+  boolean hasShortcuts() {
     for (Term term : terms()) {
-      if (term.op() instanceof Op.Argument argument) {
-        slots.put(argument.index(), term.type());
+      if (term.op() instanceof Op.Shortcut) {
+        return true;
       }
     }
-    for (int i = 0; i < stores.size(); i++) {
-      slots.put(stores.get(i), formula.resultType(i));
+    return false;
+  }
+
+  /** Whether a result is just the argument at its own address. */
+  boolean isInPlaceAlready(int result) {
+    return terms().get(formula.results().get(result)).op() instanceof Op.Argument argument
+        && arguments.get(argument.index()).equals(results.get(result));
+  }
+
+  /** How many slots its frame needs. */
+  int slots() {
+    int count = 0;
+    for (Address address : addresses()) {
+      count = Math.max(count, address.slot() + 1);
     }
-    return slots;
+    return count;
+  }
+
+  int farthest() {
+    int distance = 0;
+    for (Address address : addresses()) {
+      distance = Math.max(distance, address.distance());
+    }
+    return distance;
+  }
+
+  private List<Address> addresses() {
+    List<Address> all = new ArrayList<>(arguments);
+    all.addAll(results);
+    return all;
+  }
+
+  /** The element type of each slot that it really reads or writes. */
+  Map<Integer, ScalarType> slotTypes() {
+    Map<Integer, ScalarType> types = new TreeMap<>();
+    for (Term term : terms()) {
+      if (term.op() instanceof Op.Argument argument) {
+        types.put(arguments.get(argument.index()).slot(), term.type());
+      }
+    }
+    for (int i = 0; i < results.size(); i++) {
+      types.put(results.get(i).slot(), formula.resultType(i));
+    }
+    return types;
   }
 }

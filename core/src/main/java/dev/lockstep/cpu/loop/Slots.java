@@ -3,12 +3,13 @@ package dev.lockstep.cpu.loop;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_int;
 
+import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -24,13 +25,15 @@ final class Slots {
   private record Locals(int array, int offset) {}
 
   private final CodeBuilder code;
-  private final BitSet uniform;
+  private final List<Address> arguments;
   private final Map<Integer, Locals> locals = new HashMap<>();
+  private int index = INDEX;
+  private int ahead;
 
   Slots(CodeBuilder code, Segment segment) {
     this.code = code;
-    this.uniform = segment.uniform();
-    for (Map.Entry<Integer, ScalarType> slot : segment.slots().entrySet()) {
+    this.arguments = segment.arguments();
+    for (Map.Entry<Integer, ScalarType> slot : segment.slotTypes().entrySet()) {
       Locals own = new Locals(code.allocateLocal(TypeKind.REFERENCE), code.allocateLocal(TypeKind.INT));
       locals.put(slot.getKey(), own);
       code.aload(FRAME_LOCAL).getfield(FRAME, "arrays", CD_Object.arrayType());
@@ -44,12 +47,26 @@ final class Slots {
     return HiddenClasses.describe(type.primitive()).arrayType();
   }
 
-  /** Pushes the slot's array and the current element's index in it. */
-  void address(int slot) {
-    Locals own = Objects.requireNonNull(locals.get(slot));
+  /** Makes the current element the one {@code distance} past the index in a local variable. */
+  void seek(int indexLocal, int distance) {
+    index = indexLocal;
+    ahead = distance;
+  }
+
+  void address(Op.Argument argument) {
+    address(arguments.get(argument.index()));
+  }
+
+  /** Pushes the array and the current element's index in it. */
+  void address(Address address) {
+    Locals own = Objects.requireNonNull(locals.get(address.slot()));
     code.aload(own.array()).iload(own.offset());
-    if (!uniform.get(slot)) {
-      code.iload(INDEX).iadd();
+    if (!address.uniform()) {
+      code.iload(index).iadd();
+    }
+    int distance = address.distance() + (address.uniform() ? 0 : ahead);
+    if (distance != 0) {
+      code.loadConstant(distance).iadd();
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -23,16 +24,21 @@ final class Splitter {
   private final BitSet work;
 
   private final int[] lastUse;
-  private final int[] slotOf;
-  private int nextSlot;
+  private final Bank scratch;
 
-  private Splitter(Segment whole, int firstFreeSlot) {
+  /** The whole's arguments, and then each value that has been handed on. */
+  private final List<Address> arguments;
+
+  private final int[] argumentOf;
+
+  private Splitter(Segment whole, Bank scratch) {
     this.whole = whole;
     this.terms = whole.terms();
     this.work = whole.invariants();
     this.lastUse = new int[terms.size()];
-    this.slotOf = new int[terms.size()];
-    this.nextSlot = firstFreeSlot;
+    this.argumentOf = new int[terms.size()];
+    this.scratch = scratch;
+    this.arguments = new ArrayList<>(whole.arguments());
     work.flip(0, terms.size());
     for (int i = 0; i < terms.size(); i++) {
       if (terms.get(i).op() instanceof Op.Argument) {
@@ -48,25 +54,41 @@ final class Splitter {
     }
   }
 
-  static List<Segment> split(Segment whole, int firstFreeSlot) {
-    Splitter splitter = new Splitter(whole, firstFreeSlot);
-    if (splitter.work.cardinality() <= MAX_OPERATIONS) {
-      return List.of(whole);
-    }
+  static List<Segment> split(Segment whole, Bank scratch) {
+    Splitter splitter = new Splitter(whole, scratch);
+    int end = splitter.terms.size();
+    int fold = whole.folds() ? splitter.startOfFold() : end;
     List<Segment> segments = new ArrayList<>();
-    for (int from = 0; from < splitter.terms.size(); ) {
-      int to = splitter.cutAfter(from);
+    for (int from = 0; from < fold; ) {
+      int to = splitter.cutAfter(from, fold);
       segments.add(splitter.segment(from, to));
       from = to;
+    }
+    if (fold < end) {
+      segments.add(splitter.segment(fold, end));
     }
     return segments;
   }
 
+  /**
+   * A fold's last segment holds all that touches the state. What comes before joins it, unless that
+   * is long or may leave the vector form, which a fold cannot do half way.
+   */
+  private int startOfFold() {
+    List<Integer> state = whole.stateTerms();
+    boolean plain = true;
+    int start = 0;
+    for (; start < terms.size() && Collections.disjoint(terms.get(start).operands(), state); start++) {
+      plain &= !terms.get(start).op().isGuard();
+    }
+    return plain && work.get(0, start).cardinality() <= MAX_OPERATIONS / 4 ? 0 : start;
+  }
+
   /** Among the cuts that leave a fair-sized segment, the one that the fewest values cross. */
-  private int cutAfter(int from) {
-    int remaining = work.get(from, terms.size()).cardinality();
+  private int cutAfter(int from, int end) {
+    int remaining = work.get(from, end).cardinality();
     if (remaining <= MAX_OPERATIONS) {
-      return terms.size();
+      return end;
     }
     int best = from;
     int fewest = Integer.MAX_VALUE;
@@ -100,19 +122,19 @@ final class Splitter {
       if (i >= from || !work.get(i)) {
         values[i] = builder.add(term.op(), term.type(), pick(values, term.operands()));
       } else if (lastUse[i] >= from) {
-        values[i] = builder.argument(slotOf[i], term.type(), term.type().range());
+        values[i] = builder.argument(argumentOf[i], term.type(), term.type().range());
       }
     }
     if (to == terms.size()) {
-      return new Segment(builder.build(pick(values, whole.formula().results())), whole.uniform(), whole.stores());
+      return new Segment(builder.build(pick(values, whole.formula().results())), List.copyOf(arguments), whole.results(), whole.foldLanes());
     }
     List<Integer> handedOn = crossing(from, to);
-    List<Integer> stores = new ArrayList<>();
+    List<Address> before = List.copyOf(arguments);
     for (int term : handedOn) {
-      slotOf[term] = nextSlot++;
-      stores.add(slotOf[term]);
+      argumentOf[term] = arguments.size();
+      arguments.add(scratch.add(terms.get(term).type()).movedBy(whole.slots()));
     }
-    return new Segment(builder.build(pick(values, handedOn)), whole.uniform(), stores);
+    return new Segment(builder.build(pick(values, handedOn)), before, List.copyOf(arguments.subList(before.size(), arguments.size())), 0);
   }
 
   private static List<Expr> pick(Expr[] values, List<Integer> positions) {

@@ -1,13 +1,24 @@
 package dev.lockstep.cpu.loop;
 
 import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.BSM_GET_STATIC_FINAL;
+import static java.lang.constant.ConstantDescs.BSM_INVOKE;
+import static java.lang.constant.ConstantDescs.CD_Class;
+import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.lockstep.scalar.ScalarType;
 import java.lang.classfile.CodeBuilder;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDesc;
+import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.DynamicConstantDesc;
+import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
+
 import java.util.Collections;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +32,7 @@ final class VectorApi {
 
   private static final ClassDesc VECTOR = named("Vector");
   private static final ClassDesc MASK = named("VectorMask");
+  private static final ClassDesc SHUFFLE = named("VectorShuffle");
   private static final ClassDesc SPECIES = named("VectorSpecies");
   private static final ClassDesc OPERATORS = named("VectorOperators");
 
@@ -60,12 +72,32 @@ final class VectorApi {
 
   /** The width of this machine's vector registers. The module must be present. */
   static int registerBits() {
-    try {
-      Class<?> shape = Class.forName(MODULE + ".VectorShape");
-      VectorApi.class.getModule().addReads(shape.getModule());
-      return (int) shape.getMethod("vectorBitSize").invoke(shape.getMethod("preferredShape").invoke(null));
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot use " + MODULE, e);
+    return Machine.REGISTER_BITS;
+  }
+
+  /** Initialised on first use, which a JVM that stays with small arrays never reaches. */
+  private static final class Machine {
+    static final int REGISTER_BITS = initialise();
+
+    /**
+     * The JIT assumes that the vector classes it has seen are all there are, and throws code away when
+     * another appears. So they are all loaded first.
+     */
+    private static int initialise() {
+      try {
+        Class<?> shape = Class.forName(MODULE + ".VectorShape");
+        VectorApi.class.getModule().addReads(shape.getModule());
+        for (String type : List.of("Byte", "Short", "Int", "Long", "Float", "Double")) {
+          for (String bits : List.of("64", "128", "256", "512", "Max")) {
+            String vector = MODULE + "." + type + bits + "Vector";
+            Class.forName(vector);
+            Class.forName(vector + "$" + type + bits + "Mask");
+          }
+        }
+        return (int) shape.getMethod("vectorBitSize").invoke(shape.getMethod("preferredShape").invoke(null));
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError("cannot use " + MODULE, e);
+      }
     }
   }
 
@@ -80,11 +112,53 @@ final class VectorApi {
 
   /** A static final field, which the JIT must see as a constant to emit vector instructions. */
   void species(ScalarType type) {
-    code.getstatic(vectorOf(type), "SPECIES_" + Math.max(Lanes.MIN_BITS, lanes * type.bits()), SPECIES);
+    code.getstatic(vectorOf(type), speciesName(type), SPECIES);
+  }
+
+  private String speciesName(ScalarType type) {
+    return "SPECIES_" + Math.max(Lanes.MIN_BITS, lanes * type.bits());
+  }
+
+  /** Exchanges each lane with the one whose number differs in {@code bit}. */
+  void swapLanes(ScalarType type, int bit) {
+    List<ConstantDesc> order = new ArrayList<>();
+    for (int lane = 0; lane < lanes; lane++) {
+      order.add(lane ^ bit);
+    }
+    constant(type, SHUFFLE, "fromValues", CD_int.arrayType(), order);
+    code.invokevirtual(vectorOf(type), "rearrange", MethodTypeDesc.of(vectorOf(type), SHUFFLE));
+  }
+
+  /** The mask of the lanes whose number has {@code bit} set. */
+  void lanesWithBit(ScalarType type, int bit) {
+    long mask = 0;
+    for (int lane = 0; lane < lanes; lane++) {
+      mask |= (lane & bit) == 0 ? 0 : 1L << lane;
+    }
+    constant(type, MASK, "fromLong", CD_long, List.of(mask));
+  }
+
+  /** The result of a factory method as a dynamic constant, which is made once and the JIT can fold. */
+  private void constant(ScalarType type, ClassDesc owner, String factory, ClassDesc parameter, List<ConstantDesc> values) {
+    List<ConstantDesc> call = new ArrayList<>();
+    call.add(MethodHandleDesc.ofMethod(DirectMethodHandleDesc.Kind.STATIC, owner, factory, MethodTypeDesc.of(owner, SPECIES, parameter)));
+    call.add(DynamicConstantDesc.ofNamed(BSM_GET_STATIC_FINAL, speciesName(type), SPECIES, vectorOf(type)));
+    call.addAll(values);
+    code.ldc(DynamicConstantDesc.ofNamed(BSM_INVOKE, factory, owner, call.toArray(new ConstantDesc[0])));
   }
 
   void operator(Kind kind, String name) {
     code.getstatic(OPERATORS, name, OPERATORS.nested(kind.declared));
+  }
+
+  /**
+   * Loads a vector that lives across turns of a loop, telling the JIT its class. Otherwise it would
+   * guess from profiles that all kernels share, and box the vector or give up when it guessed wrong.
+   */
+  void loadExactly(ScalarType type, int local) {
+    species(type);
+    code.invokeinterface(SPECIES, "vectorType", MethodTypeDesc.of(CD_Class)).aload(local);
+    code.invokevirtual(CD_Class, "cast", MethodTypeDesc.of(CD_Object, CD_Object)).checkcast(vectorOf(type));
   }
 
   /** From species and scalar. */
@@ -99,10 +173,10 @@ final class VectorApi {
     code.invokestatic(result, "fromArray", MethodTypeDesc.of(result, SPECIES, Slots.arrayOf(type), CD_int));
   }
 
-  /** From vector, array and index. */
+  /** From vector, array and index. Bools come as bytes, since the JIT does not inline a mask's store. */
   void store(ScalarType type) {
-    ClassDesc owner = type == ScalarType.BOOL ? MASK : vectorOf(type);
-    code.invokevirtual(owner, "intoArray", MethodTypeDesc.of(CD_void, Slots.arrayOf(type), CD_int));
+    boolean bools = type == ScalarType.BOOL;
+    code.invokevirtual(vectorOf(bools ? ScalarType.I8 : type), bools ? "intoBooleanArray" : "intoArray", MethodTypeDesc.of(CD_void, Slots.arrayOf(type), CD_int));
   }
 
   /** From vector, operator and {@code others} more vectors. */

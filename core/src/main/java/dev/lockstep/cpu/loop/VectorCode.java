@@ -73,31 +73,60 @@ final class VectorCode implements LoopEmitter.Turn {
     keep(
         position,
         switch (term.op()) {
-          case Op.Argument argument -> load(term.type(), argument.index());
+          case Op.Argument argument -> load(term.type(), argument);
           case Primitive primitive -> primitive(primitive, term);
-          case Op.Escape _, Op.Check _ -> leaveIfAny(term.operands(), exit);
+          case Op.Shortcut _, Op.Escape _, Op.Check _ -> leaveIfAny(term.operands(), exit);
           case Op.Literal _, Op.Function _ -> throw new IllegalStateException(term + " in a loop");
         });
   }
 
   @Override
-  public void store(int term, int slot) {
+  public void store(int term, Address address) {
     ScalarType type = typeOf(term);
-    if (!isWidened(type)) {
+    ScalarType stored = type == ScalarType.BOOL ? ScalarType.I8 : type;
+    if (type == ScalarType.BOOL) {
+      cast(term, stored);
+    } else {
       push(term);
-      scalars.slots().address(slot);
+    }
+    if (!isWidened(stored)) {
+      scalars.slots().address(address);
       api.store(type);
       return;
     }
     // No vector is short enough, and a longer one would overwrite the elements that follow.
+    int vector = code.allocateLocal(TypeKind.REFERENCE);
+    code.astore(vector);
     for (int lane = 0; lane < lanes.count(); lane++) {
-      scalars.slots().address(slot);
-      code.loadConstant(lane).iadd();
-      push(term);
-      code.loadConstant(lane);
+      scalars.slots().address(address);
+      code.loadConstant(lane).iadd().aload(vector).loadConstant(lane);
       api.intLane();
       code.arrayStore(ScalarCode.stored(type));
     }
+  }
+
+  @Override
+  public TypeKind kind(int term) {
+    return TypeKind.REFERENCE;
+  }
+
+  /** A mask is kept as numbers, since the JIT boxes one that lives across turns. */
+  @Override
+  public void pushForKeeping(int term) {
+    if (typeOf(term) == ScalarType.BOOL) {
+      cast(term, lanes.widest());
+    } else {
+      push(term);
+    }
+  }
+
+  @Override
+  public void rebind(int term, int local) {
+    api.loadExactly(lanes.carrier(typeOf(term)), local);
+    if (typeOf(term) == ScalarType.BOOL) {
+      isNotZero(lanes.widest());
+    }
+    keep(term, lanes.carrier(typeOf(term)));
   }
 
   // Each method below leaves one vector or mask on the stack, and returns its carrier.
@@ -119,11 +148,15 @@ final class VectorCode implements LoopEmitter.Turn {
     fromInt(typeOf(term), carrier);
     api.broadcast(carrier);
     if (typeOf(term) == ScalarType.BOOL) {
-      api.operator(Kind.COMPARISON, "NE");
-      constant(carrier, 0);
-      api.compare(carrier);
+      isNotZero(carrier);
     }
     return carrier;
+  }
+
+  private void isNotZero(ScalarType carrier) {
+    api.operator(Kind.COMPARISON, "NE");
+    constant(carrier, 0);
+    api.compare(carrier);
   }
 
   private void constant(ScalarType carrier, int value) {
@@ -141,10 +174,10 @@ final class VectorCode implements LoopEmitter.Turn {
     }
   }
 
-  private ScalarType load(ScalarType type, int slot) {
+  private ScalarType load(ScalarType type, Op.Argument argument) {
     ScalarType carrier = lanes.carrier(type);
     api.species(type == ScalarType.BOOL ? carrier : type);
-    scalars.slots().address(slot);
+    scalars.slots().address(argument);
     api.load(type);
     if (isWidened(type)) {
       api.convert(type, carrier);

@@ -1,9 +1,5 @@
 package dev.lockstep.cpu.loop;
 
-import dev.lockstep.scalar.ScalarType;
-import java.lang.reflect.Array;
-import java.util.Collections;
-import java.util.Map;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,39 +9,43 @@ import org.jspecify.annotations.Nullable;
  * Exercises a vector form on made-up data, on a thread of its own, until it measures as fast as the
  * scalar form. Both give the same bits, so the timing decides nothing but speed.
  */
-final class Warmup {
+final class Warmup<F> {
   /** At most this many are under way, so that a flood of kernels cannot swamp the JIT. */
   private static final int MAX_ACTIVE = 16;
 
-  /** Calls in one turn. They are short, since the JIT counts calls. */
-  private static final int CALLS = 200;
+  /**
+   * Calls without work in each turn. The JIT counts calls, and these cost next to nothing, while each
+   * real element is slow until it has finished.
+   */
+  private static final int IDLE_CALLS = Integer.getInteger("idle", 1000);
 
-  /** Calls after which the JIT has surely been asked, and we only wait for it. */
-  private static final int EAGER_CALLS = 6000;
+  /** Turns after which the JIT has surely been asked, and we only wait for it. */
+  private static final int EAGER_TURNS = 8;
 
-  private static final int PROBE_VECTORS = 64;
+  /** Compiled vector code takes far less for an instruction, and uncompiled code far more. */
+  private static final long COMPILED_NANOS = 3;
 
-  /** Uncompiled vector code loses by far more than this; compiled, it may lose to kind data. */
+  /** The made-up data is kinder to the scalar form's branches than real data is. */
   private static final double TOLERANCE = 1.5;
 
-  private static final long PAUSE_MILLIS = 4;
+  private static final long CLOCK_NANOS = 100;
+  private static final long MAX_PAUSE_MILLIS = 20;
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   private static final AtomicInteger ACTIVE = new AtomicInteger();
   private static final ScheduledThreadPoolExecutor THREAD = newThread();
 
-  private final TieredBody body;
-  private final Body vector;
-  private final Frame frame;
-  private final int lanes;
+  private final Tiered<F> code;
+  private final F vector;
+  private final Tiered.Trial<F> trial;
   private final long started = System.nanoTime();
-  private int calls;
+  private long scalarNanos = Long.MAX_VALUE;
+  private int turns;
 
-  private Warmup(TieredBody body) {
-    this.body = body;
-    this.vector = body.emitVector();
-    this.lanes = body.lanes().count();
-    this.frame = frameOfOnes(body.segment(), PROBE_VECTORS * lanes);
+  private Warmup(Tiered<F> code) {
+    this.code = code;
+    this.vector = code.emitVector();
+    this.trial = code.newTrial();
   }
 
   private static ScheduledThreadPoolExecutor newThread() {
@@ -55,78 +55,59 @@ final class Warmup {
     return executor;
   }
 
-  /** Starts warming a body, unless too many are under way. */
-  static boolean offer(TieredBody body) {
+  /** Starts warming some code, unless too much is under way. */
+  static <F> boolean offer(Tiered<F> code) {
     if (ACTIVE.incrementAndGet() > MAX_ACTIVE) {
       ACTIVE.decrementAndGet();
       return false;
     }
-    schedule(body, null, 0);
+    schedule(code, null, 0);
     return true;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A failure shows as the body's rejection.
-  private static void schedule(TieredBody body, @Nullable Warmup begun, long pause) {
-    THREAD.schedule(() -> takeTurn(body, begun), pause, TimeUnit.MILLISECONDS);
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure shows as the form's rejection.
+  private static <F> void schedule(Tiered<F> code, @Nullable Warmup<F> begun, long pause) {
+    THREAD.schedule(() -> takeTurn(code, begun), pause, TimeUnit.MILLISECONDS);
   }
 
-  private static void takeTurn(TieredBody body, @Nullable Warmup begun) {
+  private static <F> void takeTurn(Tiered<F> code, @Nullable Warmup<F> begun) {
     boolean adopted = false;
     boolean again = false;
     try {
-      Warmup warmup = begun == null ? new Warmup(body) : begun;
+      Warmup<F> warmup = begun == null ? new Warmup<>(code) : begun;
       adopted = warmup.exercise();
       again = !adopted && System.nanoTime() - warmup.started < PATIENCE_NANOS;
       if (again) {
-        schedule(body, warmup, warmup.calls < EAGER_CALLS ? 0 : PAUSE_MILLIS);
+        schedule(code, warmup, Math.min(MAX_PAUSE_MILLIS, 1 + warmup.turns / EAGER_TURNS * 2));
       }
     } finally {
       if (!again) {
         ACTIVE.decrementAndGet();
         if (!adopted) {
-          body.reject();
+          code.reject();
         }
       }
     }
   }
 
   private boolean exercise() {
-    int turn = calls < EAGER_CALLS ? CALLS : CALLS / 20;
-    for (int i = 0; i < turn; i++) {
-      frame.rehearseExit = i == 1;
-      // Empty, short and longer strips, so that no later length sends the code back to the interpreter.
-      vector.run(frame, 0, i == 0 ? 0 : i % 64 == 2 ? PROBE_VECTORS * lanes : lanes + 8);
+    turns++;
+    trial.rehearse(vector);
+    for (int call = 0; call < IDLE_CALLS; call++) {
+      trial.idle(vector);
     }
-    calls += turn;
-    if (calls < EAGER_CALLS / 2 || nanos(vector) > TOLERANCE * nanos(body.scalar())) {
+    // The best time so far, so that one interruption cannot flatter the vector form.
+    scalarNanos = Math.min(scalarNanos, Math.min(nanos(code.scalar()), nanos(code.scalar())));
+    if (nanos(vector) > Math.min(TOLERANCE * scalarNanos, COMPILED_NANOS * trial.instructions()) + CLOCK_NANOS) {
       return false;
     }
-    body.adopt(vector);
+    code.adopt(vector);
     return true;
   }
 
-  private long nanos(Body form) {
-    long best = Long.MAX_VALUE;
-    for (int i = 0; i < 3; i++) {
-      long start = System.nanoTime();
-      form.run(frame, 0, PROBE_VECTORS * lanes);
-      best = Math.min(best, System.nanoTime() - start);
-    }
-    return best;
-  }
-
-  /** One is neither a rare value nor an error for any built-in function. */
-  private static Frame frameOfOnes(Segment segment, int length) {
-    Map<Integer, ScalarType> slots = segment.slots();
-    Frame frame = new Frame(Collections.max(slots.keySet()) + 1, 0, new Faults());
-    slots.forEach(
-        (slot, type) -> {
-          Object array = type.newArray(length);
-          for (int i = 0; i < length && type != ScalarType.BOOL; i++) {
-            Array.setByte(array, i, (byte) 1);
-          }
-          frame.set(slot, array, 0);
-        });
-    return frame;
+  private long nanos(F form) {
+    long start = System.nanoTime();
+    trial.probe(form);
+    return System.nanoTime() - start;
   }
 }

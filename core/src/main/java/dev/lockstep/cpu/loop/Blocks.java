@@ -1,0 +1,104 @@
+package dev.lockstep.cpu.loop;
+
+import dev.lockstep.scalar.ScalarType;
+import org.jspecify.annotations.Nullable;
+
+/** Copies two-dimensional blocks of one type, in whichever way suits their strides. */
+public final class Blocks extends Tiered<Mover> {
+  /** Rows shorter than this are not worth a call each. */
+  private static final int SHORT_ROW = 16;
+
+  /** Columns of a transposed block that are moved together, while their cache lines last. */
+  private static final int BAND = Integer.getInteger("band", 64);
+
+  /** Without vectors the lines must last in the first-level cache, where strided ones collide. */
+  private static final int SCALAR_BAND = 8;
+
+  private final ScalarType type;
+  private @Nullable Mover scalar;
+
+  /** The side of the squares that the vector form transposes. It is set before that form exists. */
+  private int side;
+
+  Blocks(ScalarType type, Vectorising vectorising) {
+    super(type == ScalarType.BOOL ? Vectorising.NEVER : vectorising);
+    this.type = type;
+  }
+
+  /** The parameters are those of {@link Mover#run}. */
+  public void copy(Object source, int from, int fromRowStep, int fromStep, Object target, int to, int toRowStep, int toStep, int rows, int columns) {
+    if (fromStep == 1 && toStep == 1 && (columns >= SHORT_ROW || rows == 1)) {
+      for (int row = 0; row < rows; row++) {
+        System.arraycopy(source, from + row * fromRowStep, target, to + row * toRowStep, columns);
+      }
+    } else if (rows > 1 && fromRowStep == 1 && toStep == 1 && columns >= SHORT_ROW) {
+      transpose(source, from, fromStep, target, to, toRowStep, rows, columns);
+    } else if (columns < SHORT_ROW && rows > columns) {
+      scalar().run(source, from, fromStep, fromRowStep, target, to, toStep, toRowStep, columns, rows);
+    } else {
+      scalar().run(source, from, fromRowStep, fromStep, target, to, toRowStep, toStep, rows, columns);
+    }
+  }
+
+  private void transpose(Object source, int from, int fromStep, Object target, int to, int toRowStep, int rows, int columns) {
+    Mover vector = vector(rows * columns);
+    boolean bySquares = vector != null && rows >= side;
+    boolean collides = fromStep * type.bytes() % 1024 == 0;
+    int band = bySquares ? BAND : collides ? SCALAR_BAND : 4 * BAND;
+    for (int column = 0; column < columns; ) {
+      int count = Math.min(band, columns - column);
+      Mover mover = vector != null && bySquares && count >= side ? vector : scalar();
+      mover.run(source, from + column * fromStep, 1, fromStep, target, to + column, toRowStep, 1, rows, count);
+      column += count;
+    }
+  }
+
+  @Override
+  Mover scalar() {
+    Mover known = scalar;
+    if (known == null) {
+      known = MoverEmitter.scalar(type);
+      scalar = known;
+    }
+    return known;
+  }
+
+  @Override
+  Mover emitVector() {
+    side = Math.min(8, VectorApi.registerBits() / type.bits());
+    return MoverEmitter.transposing(type, side);
+  }
+
+  @Override
+  String lanes() {
+    return "squares of " + side;
+  }
+
+  @Override
+  Trial<Mover> newTrial() {
+    int length = 4 * side;
+    Object source = type.newArray(length * length);
+    Object target = type.newArray(length * length);
+    return new Trial<>() {
+      @Override
+      public void idle(Mover form) {
+        form.run(source, 0, 1, length, target, 0, length, 1, 0, 0);
+      }
+
+      @Override
+      public void rehearse(Mover form) {
+        form.run(source, 0, 1, length, target, 0, length, 1, side + 1, side + 1);
+      }
+
+      @Override
+      public void probe(Mover form) {
+        form.run(source, 0, 1, length, target, 0, length, 1, length, length);
+      }
+
+      @Override
+      public long instructions() {
+        return 8L * length * length / side;
+      }
+    };
+  }
+}

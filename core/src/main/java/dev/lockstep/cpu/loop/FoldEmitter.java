@@ -1,0 +1,126 @@
+package dev.lockstep.cpu.loop;
+
+import dev.lockstep.cpu.loop.LoopEmitter.Turn;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ConstantDescs;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * Writes the loop of a segment that folds: element {@code i} of the strip updates lane {@code i %
+ * lanes} of a state, which stays in registers. The strip is a whole number of rounds.
+ *
+ * <p>If the state of all lanes would not fit the registers, the loop passes over the strip several
+ * times. It does so a short block at a time, so that memory is still read in order.
+ */
+final class FoldEmitter {
+  private static final int STATE_REGISTERS = 8;
+  private static final int MAX_OPERATIONS = 48;
+  private static final int BLOCK = Integer.getInteger("block", 256);
+
+  private final CodeBuilder code;
+  private final Segment segment;
+  private final Slots slots;
+  private final Turn turn;
+  private final int lanes;
+  private final List<Integer> state;
+
+  /** How many vectors of lanes one pass carries. */
+  private final int sets;
+
+  FoldEmitter(CodeBuilder code, Segment segment, Slots slots, Turn turn) {
+    this.code = code;
+    this.segment = segment;
+    this.slots = slots;
+    this.turn = turn;
+    this.lanes = segment.foldLanes();
+    this.state = segment.stateTerms();
+    int room = Math.min(STATE_REGISTERS / state.size(), MAX_OPERATIONS / Math.max(1, segment.formula().cost()));
+    this.sets = Integer.highestOneBit(Math.clamp(room, 1, lanes / turn.lanes()));
+  }
+
+  void emit() {
+    int perPass = sets * turn.lanes();
+    int blockEnd = code.allocateLocal(TypeKind.INT);
+    int lane = code.allocateLocal(TypeKind.INT);
+    if (turn.reach() > turn.lanes()) {
+      // Loads that read ahead leave the last round to the scalar form.
+      code.iinc(Slots.END, -lanes);
+    }
+    whileBelow(Slots.INDEX, () -> code.iload(Slots.END), () -> {
+      code.iload(Slots.END);
+      if (perPass < lanes) {
+        code.iload(Slots.INDEX).loadConstant(BLOCK).iadd();
+        LoopEmitter.min(code);
+      }
+      code.istore(blockEnd).iconst_0().istore(lane);
+      whileBelow(lane, () -> code.loadConstant(lanes), () -> {
+        pass(lane, blockEnd);
+        code.iinc(lane, perPass);
+      });
+      code.iload(blockEnd).istore(Slots.INDEX);
+    });
+    code.iload(Slots.INDEX).ireturn();
+  }
+
+  private void pass(int lane, int blockEnd) {
+    Label never = code.newLabel();
+    int[][] held = new int[sets][state.size()];
+    for (int set = 0; set < sets; set++) {
+      slots.seek(lane, set * turn.lanes());
+      for (int part = 0; part < state.size(); part++) {
+        turn.compute(state.get(part), never);
+        held[set][part] = code.allocateLocal(turn.kind(state.get(part)));
+      }
+      hold(state, held[set]);
+    }
+    int element = code.allocateLocal(TypeKind.INT);
+    int stride = code.allocateLocal(TypeKind.INT);
+    code.aload(Slots.FRAME_LOCAL).getfield(Slots.FRAME, "foldLanes", ConstantDescs.CD_int).istore(stride);
+    code.iload(Slots.INDEX).iload(lane).iadd().istore(element);
+    BitSet skipped = segment.invariants();
+    state.forEach(skipped::set);
+    whileBelow(element, () -> code.iload(blockEnd), () -> {
+      for (int set = 0; set < sets; set++) {
+        slots.seek(element, set * turn.lanes());
+        resume(held[set]);
+        LoopEmitter.computeAllBut(skipped, segment, turn, never);
+        hold(segment.formula().results(), held[set]);
+      }
+      code.iload(element).iload(stride).iadd().istore(element);
+    });
+    for (int set = 0; set < sets; set++) {
+      slots.seek(lane, set * turn.lanes());
+      resume(held[set]);
+      for (int part = 0; part < state.size(); part++) {
+        turn.store(state.get(part), segment.results().get(part));
+      }
+    }
+  }
+
+  /** All are read before any is written, since one part may take another's old value. */
+  private void hold(List<Integer> terms, int[] locals) {
+    terms.forEach(turn::pushForKeeping);
+    for (int part = locals.length - 1; part >= 0; part--) {
+      code.storeLocal(turn.kind(terms.get(part)), locals[part]);
+    }
+  }
+
+  private void resume(int[] locals) {
+    for (int part = 0; part < locals.length; part++) {
+      turn.rebind(state.get(part), locals[part]);
+    }
+  }
+
+  private void whileBelow(int counter, Runnable limit, Runnable body) {
+    Label done = code.newLabel();
+    Label top = code.newBoundLabel();
+    code.iload(counter);
+    limit.run();
+    code.if_icmpge(done);
+    body.run();
+    code.goto_(top).labelBinding(done);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.lockstep.cpu.loop;
+
+import dev.lockstep.scalar.ScalarType;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a segment: by vectors where it can, and by scalars for tails and rare values. */
+final class TieredSegment extends Tiered<Body> {
+  /** Elements that the scalar form takes over after a rare value. */
+  private static final int DETOUR = 64;
+
+  /** Shorter strips are left to the scalar form. */
+  private static final int MIN_STRIP = 8;
+
+  private final Segment segment;
+  private final Body scalar;
+
+  /** Takes over where a shortcut fails. Some data does that often, so it has a vector form too. */
+  private final @Nullable TieredSegment general;
+
+  TieredSegment(Segment segment, Vectorising vectorising) {
+    super(vectorising);
+    this.segment = segment;
+    this.general = segment.hasShortcuts() ? new TieredSegment(segment.general(), vectorising) : null;
+    this.scalar = general != null ? general.scalar : LoopEmitter.scalar(segment);
+  }
+
+  void run(Frame frame, int from, int to) {
+    Body vector = to - from < MIN_STRIP ? null : vector(to - from);
+    if (vector == null) {
+      scalar.run(frame, from, to);
+      return;
+    }
+    for (int done = vector.run(frame, from, to); done < to; ) {
+      int end = done + Math.min(to - done, general == null ? DETOUR : Bank.STRIP);
+      if (general == null) {
+        scalar.run(frame, done, end);
+      } else {
+        general.run(frame, done, end);
+      }
+      done = end == to ? end : vector.run(frame, end, to);
+    }
+  }
+
+  @Override
+  Body scalar() {
+    return scalar;
+  }
+
+  @Override
+  Body emitVector() {
+    return LoopEmitter.vector(segment, shape());
+  }
+
+  @Override
+  String lanes() {
+    return shape().toString();
+  }
+
+  private Lanes shape() {
+    return Lanes.of(segment, VectorApi.registerBits());
+  }
+
+  @Override
+  Trial<Body> newTrial() {
+    int lanes = shape().count();
+    int probe = Math.min(64 * lanes, Bank.STRIP);
+    Frame frame = frameOfOnes(Bank.STRIP);
+    return new Trial<>() {
+      @Override
+      public void idle(Body form) {
+        form.run(frame, 0, 0);
+      }
+
+      @Override
+      public void rehearse(Body form) {
+        form.run(frame, 0, Math.max(1, segment.foldLanes()));
+        frame.rehearseExit = true;
+        form.run(frame, 0, segment.folds() ? Bank.STRIP / 2 : lanes + MIN_STRIP);
+        frame.rehearseExit = false;
+      }
+
+      @Override
+      public void probe(Body form) {
+        form.run(frame, 0, probe);
+      }
+
+      @Override
+      public long instructions() {
+        return (long) probe / lanes * (segment.formula().cost() + segment.arguments().size() + segment.results().size());
+      }
+    };
+  }
+
+  /** One is neither a rare value nor an error for any built-in function. */
+  private Frame frameOfOnes(int count) {
+    Frame frame = new Frame(segment.slots(), 0, segment.foldLanes(), new Faults());
+    int length = count + segment.farthest();
+    segment.slotTypes().forEach(
+        (slot, type) -> {
+          Object array = type.newArray(length);
+          for (int i = 0; i < length && type != ScalarType.BOOL; i++) {
+            Array.setByte(array, i, (byte) 1);
+          }
+          frame.set(slot, array, 0);
+        });
+    return frame;
+  }
+}
