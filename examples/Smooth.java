@@ -39,5 +39,7 @@ void main(String[] args) throws IOException {
     warm = Math.min(warm, millisToSmooth(image));
   }
   IO.println(smooth(image).explain());
-  IO.println("smoothed %s %s in %.1f ms at first, and %.2f ms at best".formatted(image.dtype(), Arrays.toString(image.shape()), first, warm));
+  IO.println(
+      "smoothed %s %s in %.1f ms at first, and %.2f ms at best"
+          .formatted(image.dtype(), Arrays.toString(image.shape()), first, warm));
 }

@@ -31,7 +31,8 @@ final class Assembly {
     if (!pieces.isEmpty() && pieces.getLast().extents().equals(shape)) {
       return pieces.getLast();
     }
-    return NdArray.of(new Node.Assemble(List.copyOf(places)), shape, type, pieces.toArray(new NdArray[0]));
+    return NdArray.of(
+        new Node.Assemble(List.copyOf(places)), shape, type, pieces.toArray(new NdArray[0]));
   }
 
   static NdArray concatenate(String operation, List<NdArray> arrays, int axis) {
@@ -40,8 +41,11 @@ final class Assembly {
     ScalarType type = arrays.getFirst().type();
     long total = 0;
     for (NdArray array : arrays) {
-      if (array.ndim() != first.rank() || !array.extents().with(own, 0).equals(first.with(own, 0))) {
-        throw Errors.argument(operation, "shapes %s and %s differ outside axis %d".formatted(first, array.extents(), own));
+      if (array.ndim() != first.rank()
+          || !array.extents().with(own, 0).equals(first.with(own, 0))) {
+        throw Errors.argument(
+            operation,
+            "shapes %s and %s differ outside axis %d".formatted(first, array.extents(), own));
       }
       type = Promotion.common(type, array.type());
       total = Math.addExact(total, array.shape(own));
@@ -49,7 +53,8 @@ final class Assembly {
     Assembly assembly = new Assembly(first.with(own, total), type);
     long start = 0;
     for (NdArray array : arrays) {
-      assembly.add(Elementwise.cast(array, type), Affine.identity(first.rank()).with(own, start, 1));
+      assembly.add(
+          Elementwise.cast(array, type), Affine.identity(first.rank()).with(own, start, 1));
       start += array.shape(own);
     }
     return assembly.build();

@@ -38,9 +38,15 @@ public final class Compiled {
     /** The argument's elements, if it is an array of just this kind that needs no computing. */
     @Nullable Storage storageOf(Object argument) {
       if (argument instanceof NdArray array) {
-        return array.type() == type && array.isWeak() == weak && array.extents().equals(shape) ? array.value().storage() : null;
+        return array.type() == type && array.isWeak() == weak && array.extents().equals(shape)
+            ? array.value().storage()
+            : null;
       }
-      boolean fits = argument.getClass().componentType() == type.primitive() && !type.isUnsigned() && shape.rank() == 1 && Array.getLength(argument) == shape.size();
+      boolean fits =
+          argument.getClass().componentType() == type.primitive()
+              && !type.isUnsigned()
+              && shape.rank() == 1
+              && Array.getLength(argument) == shape.size();
       return fits ? new HeapStorage(argument) : null;
     }
   }
@@ -52,7 +58,11 @@ public final class Compiled {
    *
    * @param inputs what the function captured, after an empty slot for each parameter
    */
-  private record Trace(Signature signature, Executable executable, List<@Nullable Storage> inputs, List<Parameter> results) {}
+  private record Trace(
+      Signature signature,
+      Executable executable,
+      List<@Nullable Storage> inputs,
+      List<Parameter> results) {}
 
   private final UnaryOperator<List<NdArray>> function;
   private final int arity;
@@ -87,8 +97,8 @@ public final class Compiled {
   }
 
   /**
-   * Computes the only result into a flat Java array of its type and size, and returns that array. It
-   * may also be one of the arguments.
+   * Computes the only result into a flat Java array of its type and size, and returns that array.
+   * It may also be one of the arguments.
    */
   public <T> T into(T target, Object... arguments) {
     Trace trace = latest;
@@ -111,7 +121,8 @@ public final class Compiled {
 
   private static <T> T only(List<T> results) {
     if (results.size() != 1) {
-      throw Errors.argument("compile", "the function has " + results.size() + " results; use applyAll");
+      throw Errors.argument(
+          "compile", "the function has " + results.size() + " results; use applyAll");
     }
     return results.getFirst();
   }
@@ -120,7 +131,8 @@ public final class Compiled {
     // Java passes a lone nested array as the argument list itself.
     Object[] arguments = given.getClass().componentType().isArray() ? new Object[] {given} : given;
     if (arity >= 0 && arguments.length != arity) {
-      throw Errors.argument("compile", "the function takes " + arity + " arguments, not " + arguments.length);
+      throw Errors.argument(
+          "compile", "the function takes " + arity + " arguments, not " + arguments.length);
     }
     List<NdArray> arrays = new ArrayList<>(arguments.length);
     for (Object argument : arguments) {
@@ -128,7 +140,8 @@ public final class Compiled {
           switch (argument) {
             case NdArray array -> array;
             case Number number -> Lockstep.scalar(number);
-            default -> JavaArrays.isFlat(argument) ? Lockstep.wrap(argument) : Lockstep.array(argument);
+            default ->
+                JavaArrays.isFlat(argument) ? Lockstep.wrap(argument) : Lockstep.array(argument);
           });
     }
     return arrays;
@@ -137,7 +150,9 @@ public final class Compiled {
   /** The usual call, with arrays like the last ones, skips the lookup. Any other gives null. */
   private static Storage @Nullable [] inputsIfUnchanged(Trace trace, Object[] arguments) {
     List<Parameter> parameters = trace.signature().parameters();
-    if (arguments.length != parameters.size() || arguments.getClass() != Object[].class || !trace.signature().engine().equals(Settings.engine())) {
+    if (arguments.length != parameters.size()
+        || arguments.getClass() != Object[].class
+        || !trace.signature().engine().equals(Settings.engine())) {
       return null;
     }
     Storage[] inputs = new Storage[trace.inputs().size()];
@@ -190,8 +205,13 @@ public final class Compiled {
     List<Value> inputs = NdArray.values(parameters);
     List<Value> outputs = NdArray.values(results);
     // Costly work that does not depend on the arguments is done now, not at every call.
-    Evaluator.keep(Retention.worthKeeping(Snapshot.of(inputs, outputs), value -> !value.isTraced()));
+    Evaluator.keep(
+        Retention.worthKeeping(Snapshot.of(inputs, outputs), value -> !value.isTraced()));
     Snapshot snapshot = Snapshot.of(inputs, outputs);
-    return new Trace(signature, Evaluator.prepare(snapshot, outputs), Arrays.asList(snapshot.storages()), parametersOf(results));
+    return new Trace(
+        signature,
+        Evaluator.prepare(snapshot, outputs),
+        Arrays.asList(snapshot.storages()),
+        parametersOf(results));
   }
 }

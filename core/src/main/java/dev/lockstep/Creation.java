@@ -23,7 +23,10 @@ final class Creation {
       throw Errors.argument("arange", "the step cannot be zero");
     }
     BigInteger span = BigInteger.valueOf(stop).subtract(BigInteger.valueOf(start));
-    BigInteger count = span.add(BigInteger.valueOf(step - Long.signum(step))).divide(BigInteger.valueOf(step)).max(BigInteger.ZERO);
+    BigInteger count =
+        span.add(BigInteger.valueOf(step - Long.signum(step)))
+            .divide(BigInteger.valueOf(step))
+            .max(BigInteger.ZERO);
     if (count.bitLength() >= Long.SIZE) {
       throw Errors.argument("arange", count + " elements are too many");
     }
@@ -35,7 +38,9 @@ final class Creation {
   static NdArray arange(double start, double stop, double step) {
     double count = Math.ceil((stop - start) / step);
     if (step == 0 || !(count < 0x1p63)) {
-      throw Errors.argument("arange", "from %s to %s in steps of %s has no usable length".formatted(start, stop, step));
+      throw Errors.argument(
+          "arange",
+          "from %s to %s in steps of %s has no usable length".formatted(start, stop, step));
     }
     // NumPy steps by the difference of the first two elements, which need not be the step.
     double actual = count > 1 ? start + step - start : 0;
@@ -50,7 +55,8 @@ final class Creation {
     if (count < 2) {
       return full(start, ScalarType.F64, positions.extents());
     }
-    return Lockstep.where(positions.eq(count - 1), stop, positions.times((stop - start) / (count - 1)).plus(start));
+    return Lockstep.where(
+        positions.eq(count - 1), stop, positions.times((stop - start) / (count - 1)).plus(start));
   }
 
   static NdArray eye(long rows, long columns, long diagonal) {

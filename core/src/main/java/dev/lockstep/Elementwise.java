@@ -35,7 +35,12 @@ final class Elementwise {
     NdArray result =
         operation.likesLiteral() && type.isInteger()
             ? integerOperation(operation, type, operands)
-            : promoted(operation.label, operation, type, operands, x -> operation.body(x.getFirst(), x.getLast()));
+            : promoted(
+                operation.label,
+                operation,
+                type,
+                operands,
+                x -> operation.body(x.getFirst(), x.getLast()));
     return weakIfAll(operands, result);
   }
 
@@ -43,7 +48,10 @@ final class Elementwise {
     List<NdArray> operands = List.of(arrays);
     String name = function.toString();
     ScalarType type = Operation.Domain.FLOATS.typeFor(name, operands);
-    return weakIfAll(operands, promoted(name, function, type, operands, x -> x.getFirst().builder().add(function, type, x)));
+    return weakIfAll(
+        operands,
+        promoted(
+            name, function, type, operands, x -> x.getFirst().builder().add(function, type, x)));
   }
 
   /** The commonest float exponents take one or two instructions, and are at least as accurate. */
@@ -63,11 +71,19 @@ final class Elementwise {
 
   static NdArray where(NdArray condition, NdArray yes, NdArray no) {
     ScalarType type = Promotion.common(List.of(yes, no));
-    List<NdArray> operands = List.of(condition, prepared("where", yes, type), prepared("where", no, type));
-    return cached("where", "where", type, operands, x -> x.get(0).to(ScalarType.BOOL).select(x.get(1).to(type), x.get(2).to(type)));
+    List<NdArray> operands =
+        List.of(condition, prepared("where", yes, type), prepared("where", no, type));
+    return cached(
+        "where",
+        "where",
+        type,
+        operands,
+        x -> x.get(0).to(ScalarType.BOOL).select(x.get(1).to(type), x.get(2).to(type)));
   }
 
-  /** A bound outside an integer array's range clips nothing, where elsewhere it would be an error. */
+  /**
+   * A bound outside an integer array's range clips nothing, where elsewhere it would be an error.
+   */
   static NdArray clip(NdArray x, NdArray low, NdArray high) {
     broadcast("clip", List.of(x, low, high));
     NdArray raised = isBeyond(low, x, -1) ? x : Operation.MAXIMUM.of(x, low);
@@ -76,7 +92,9 @@ final class Elementwise {
 
   private static boolean isBeyond(NdArray bound, NdArray x, int side) {
     Number number = bound.number();
-    return number != null && Promotion.mayOverflow(bound, x.type()) && Long.signum(number.longValue()) == side;
+    return number != null
+        && Promotion.mayOverflow(bound, x.type())
+        && Long.signum(number.longValue()) == side;
   }
 
   static NdArray cast(NdArray x, ScalarType type) {
@@ -107,36 +125,59 @@ final class Elementwise {
           } else if (value.type().bits() <= type.bits()) {
             changed = value.to(type).to(ScalarType.I64).ne(value.to(ScalarType.I64));
           }
-          return value.failing(changed, operation + ": a value does not fit in " + type, e.get(1)).to(type);
+          return value
+              .failing(changed, operation + ": a value does not fit in " + type, e.get(1))
+              .to(type);
         });
   }
 
-  private static NdArray integerOperation(Operation operation, ScalarType type, List<NdArray> given) {
+  private static NdArray integerOperation(
+      Operation operation, ScalarType type, List<NdArray> given) {
     NdArray x = prepared(operation.label, given.get(0), type);
     NdArray y = prepared(operation.label, given.get(1), type);
     Number known = given.get(1).number();
     if (known == null || known.longValue() <= 0) {
       NdArray positions = Creation.positions(broadcast(operation.label, given));
-      return cached(operation.label, operation, type, List.of(x, y, positions), e -> operation.body(e.get(0).to(type), operation.checked(e.get(1).to(type), e.get(2))));
+      return cached(
+          operation.label,
+          operation,
+          type,
+          List.of(x, y, positions),
+          e -> operation.body(e.get(0).to(type), operation.checked(e.get(1).to(type), e.get(2))));
     }
     if (x.size() < LITERAL_SIZE) {
-      return promoted(operation.label, operation, type, given, e -> operation.body(e.get(0), e.get(1)));
+      return promoted(
+          operation.label, operation, type, given, e -> operation.body(e.get(0), e.get(1)));
     }
-    return map(operation.label, List.of(x), e -> operation.body(e.get(0).to(type), e.get(0).builder().literal(type, known.longValue())));
+    return map(
+        operation.label,
+        List.of(x),
+        e ->
+            operation.body(e.get(0).to(type), e.get(0).builder().literal(type, known.longValue())));
   }
 
-  private static NdArray promoted(String operation, Object key, ScalarType type, List<NdArray> given, Function<List<Expr>, Expr> body) {
+  private static NdArray promoted(
+      String operation,
+      Object key,
+      ScalarType type,
+      List<NdArray> given,
+      Function<List<Expr>, Expr> body) {
     List<NdArray> operands = new ArrayList<>(given.size());
     for (NdArray operand : given) {
       operands.add(prepared(operation, operand, type));
     }
-    return cached(operation, key, type, operands, x -> {
-      List<Expr> converted = new ArrayList<>();
-      for (Expr operand : x) {
-        converted.add(operand.to(type));
-      }
-      return body.apply(converted);
-    });
+    return cached(
+        operation,
+        key,
+        type,
+        operands,
+        x -> {
+          List<Expr> converted = new ArrayList<>();
+          for (Expr operand : x) {
+            converted.add(operand.to(type));
+          }
+          return body.apply(converted);
+        });
   }
 
   private static NdArray prepared(String operation, NdArray x, ScalarType type) {
@@ -152,7 +193,12 @@ final class Elementwise {
     return result.type() == ScalarType.BOOL ? result : NdArray.weak(result.value(), null);
   }
 
-  private static NdArray cached(String operation, Object key, ScalarType type, List<NdArray> operands, Function<List<Expr>, Expr> body) {
+  private static NdArray cached(
+      String operation,
+      Object key,
+      ScalarType type,
+      List<NdArray> operands,
+      Function<List<Expr>, Expr> body) {
     Signature signature = new Signature(key, type, types(operands));
     Formula formula = TRACED.get(signature);
     if (formula == null) {
@@ -163,7 +209,11 @@ final class Elementwise {
   }
 
   private static NdArray node(String operation, List<NdArray> operands, Formula formula) {
-    return NdArray.of(new Node.Map(formula), broadcast(operation, operands), formula.resultType(0), operands.toArray(new NdArray[0]));
+    return NdArray.of(
+        new Node.Map(formula),
+        broadcast(operation, operands),
+        formula.resultType(0),
+        operands.toArray(new NdArray[0]));
   }
 
   private static List<ScalarType> types(List<NdArray> operands) {
@@ -179,7 +229,9 @@ final class Elementwise {
     for (NdArray operand : operands) {
       Shape both = shape.broadcast(operand.extents());
       if (both == null) {
-        throw Errors.argument(operation, "shapes " + shape + " and " + operand.extents() + " do not broadcast together");
+        throw Errors.argument(
+            operation,
+            "shapes " + shape + " and " + operand.extents() + " do not broadcast together");
       }
       shape = both;
     }

@@ -55,7 +55,9 @@ final class Evaluator {
   /** The graph below the roots, after keeping what is being asked for a second time. */
   private static Snapshot snapshot(List<Value> roots) {
     Snapshot snapshot = Snapshot.of(List.of(), roots);
-    return keep(Retention.worthKeeping(snapshot, Value::wasPassedThrough)) ? Snapshot.of(List.of(), roots) : snapshot;
+    return keep(Retention.worthKeeping(snapshot, Value::wasPassedThrough))
+        ? Snapshot.of(List.of(), roots)
+        : snapshot;
   }
 
   /** Computes values that nobody asked for whole, and tells whether it did. */

@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Any box of an array that a {@link Border} continues without end. Pads, shifts and rolls are such. */
+/**
+ * Any box of an array that a {@link Border} continues without end. Pads, shifts and rolls are such.
+ */
 final class Extension {
   /** More pieces than this are avoided by extending in several steps. */
   private static final int MAX_PIECES = 125;
@@ -20,7 +22,10 @@ final class Extension {
 
   static NdArray pad(String operation, NdArray x, long[] before, long[] after, Border border) {
     if (before.length != x.ndim() || after.length != x.ndim()) {
-      throw Errors.argument(operation, "widths %s and %s must each have one entry for every axis of shape %s".formatted(Arrays.toString(before), Arrays.toString(after), x.extents()));
+      throw Errors.argument(
+          operation,
+          "widths %s and %s must each have one entry for every axis of shape %s"
+              .formatted(Arrays.toString(before), Arrays.toString(after), x.extents()));
     }
     long[] first = new long[x.ndim()];
     long[] extents = new long[x.ndim()];
@@ -31,7 +36,9 @@ final class Extension {
       first[axis] = -before[axis];
       extents[axis] = Math.addExact(Math.addExact(before[axis], after[axis]), x.shape(axis));
       if (x.shape(axis) == 0 && extents[axis] > 0 && border.rule != Border.Rule.CONSTANT) {
-        throw Errors.argument(operation, "%s cannot extend the empty axis %d of shape %s".formatted(border, axis, x.extents()));
+        throw Errors.argument(
+            operation,
+            "%s cannot extend the empty axis %d of shape %s".formatted(border, axis, x.extents()));
       }
     }
     return box(operation, x, first, Shape.of(extents), border);
@@ -42,11 +49,13 @@ final class Extension {
     long extent = x.shape(own);
     long period = period(border, extent);
     long[] first = new long[x.ndim()];
-    first[own] = period > 0 ? -Math.floorMod(distance, period) : -Math.clamp(distance, -extent, extent);
+    first[own] =
+        period > 0 ? -Math.floorMod(distance, period) : -Math.clamp(distance, -extent, extent);
     return box(operation, x, first, x.extents(), border);
   }
 
-  private static NdArray box(String operation, NdArray x, long[] first, Shape shape, Border border) {
+  private static NdArray box(
+      String operation, NdArray x, long[] first, Shape shape, Border border) {
     NdArray fill = Scalars.exactly(operation, border.value, x.type());
     if (shape.size() == 0 || x.size() == 0) {
       return Views.broadcastTo(operation, fill, shape);
@@ -76,7 +85,8 @@ final class Extension {
     NdArray source = x;
     while (period(border, source.shape(axis)) > 0 && wanted / source.shape(axis) > MAX_REPEATS) {
       long tripled = 3 * source.shape(axis) - (border.rule == Border.Rule.MIRROR ? 2 : 0);
-      source = box(operation, source, new long[x.ndim()], source.extents().with(axis, tripled), border);
+      source =
+          box(operation, source, new long[x.ndim()], source.extents().with(axis, tripled), border);
     }
     return source;
   }
@@ -114,7 +124,9 @@ final class Extension {
     return runs;
   }
 
-  /** Every combination of one run from each leading axis is a piece. Later axes stay as they are. */
+  /**
+   * Every combination of one run from each leading axis is a piece. Later axes stay as they are.
+   */
   private static NdArray assemble(NdArray x, List<List<Run>> runs, NdArray fill) {
     record Piece(Affine from, Affine to, Shape shape, boolean constant) {}
     Affine identity = Affine.identity(x.ndim());
@@ -139,7 +151,11 @@ final class Extension {
     }
     Assembly assembly = new Assembly(whole, x.type());
     for (Piece piece : pieces) {
-      assembly.add(piece.constant() ? fill.broadcastTo(piece.shape().toArray()) : Views.view(x, piece.from(), piece.shape()), piece.to());
+      assembly.add(
+          piece.constant()
+              ? fill.broadcastTo(piece.shape().toArray())
+              : Views.view(x, piece.from(), piece.shape()),
+          piece.to());
     }
     return assembly.build();
   }

@@ -28,18 +28,34 @@ record FloatText(String whole, String fraction, int exponent) {
 
   /** In one notation and one width. */
   static List<String> aligned(double[] values, boolean single) {
-    DoubleSummaryStatistics sizes = Arrays.stream(values).filter(v -> v != 0 && Double.isFinite(v)).map(Math::abs).summaryStatistics();
-    boolean scientific = sizes.getMax() >= (single ? 1e6 : 1e8) || sizes.getMin() < (single ? 1e-4f : 1e-4) || sizes.getMax() / sizes.getMin() > 1000;
-    List<FloatText> finite = Arrays.stream(values).filter(Double::isFinite).mapToObj(v -> of(v, single, scientific, PRECISION)).toList();
+    DoubleSummaryStatistics sizes =
+        Arrays.stream(values)
+            .filter(v -> v != 0 && Double.isFinite(v))
+            .map(Math::abs)
+            .summaryStatistics();
+    boolean scientific =
+        sizes.getMax() >= (single ? 1e6 : 1e8)
+            || sizes.getMin() < (single ? 1e-4f : 1e-4)
+            || sizes.getMax() / sizes.getMin() > 1000;
+    List<FloatText> finite =
+        Arrays.stream(values)
+            .filter(Double::isFinite)
+            .mapToObj(v -> of(v, single, scientific, PRECISION))
+            .toList();
     int fraction = widest(finite.stream().map(FloatText::fraction).toList());
-    int power = Math.max(2, widest(finite.stream().map(text -> Integer.toString(Math.abs(text.exponent))).toList()));
+    int power =
+        Math.max(
+            2,
+            widest(
+                finite.stream().map(text -> Integer.toString(Math.abs(text.exponent))).toList()));
     List<String> cells = new ArrayList<>();
     int next = 0;
     for (double value : values) {
       if (Double.isFinite(value)) {
         FloatText text = finite.get(next++);
         String padding = (scientific ? "0" : " ").repeat(fraction - text.fraction.length());
-        cells.add(text.whole + "." + text.fraction + padding + (scientific ? text.power(power) : ""));
+        cells.add(
+            text.whole + "." + text.fraction + padding + (scientific ? text.power(power) : ""));
       } else {
         cells.add(special(value));
       }
@@ -59,14 +75,18 @@ record FloatText(String whole, String fraction, int exponent) {
 
   private static FloatText of(double value, boolean single, boolean scientific, int precision) {
     double size = Math.abs(value);
-    BigDecimal digits = new BigDecimal(single ? Float.toString((float) size) : Double.toString(size)).stripTrailingZeros();
+    BigDecimal digits =
+        new BigDecimal(single ? Float.toString((float) size) : Double.toString(size))
+            .stripTrailingZeros();
     if (scientific && digits.precision() > precision + 1) {
       digits = new BigDecimal(size).round(new MathContext(precision + 1, RoundingMode.HALF_EVEN));
     } else if (!scientific && digits.scale() > precision) {
       digits = new BigDecimal(size).setScale(precision, RoundingMode.HALF_EVEN);
     }
     int exponent = scientific && size != 0 ? digits.precision() - digits.scale() - 1 : 0;
-    String[] parts = (digits.movePointLeft(exponent).stripTrailingZeros().toPlainString() + ".").split("\\.", -1);
+    String[] parts =
+        (digits.movePointLeft(exponent).stripTrailingZeros().toPlainString() + ".")
+            .split("\\.", -1);
     return new FloatText((Math.copySign(1, value) < 0 ? "-" : "") + parts[0], parts[1], exponent);
   }
 

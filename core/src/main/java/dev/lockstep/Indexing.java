@@ -41,7 +41,9 @@ record Indexing(Affine affine, Shape shape) {
         }
       };
     } catch (NumberFormatException e) {
-      throw Errors.argument("index", "'%s' in \"%s\" is none of i, start:stop:step, None and ...".formatted(item, text));
+      throw Errors.argument(
+          "index",
+          "'%s' in \"%s\" is none of i, start:stop:step, None and ...".formatted(item, text));
     }
   }
 
@@ -60,7 +62,8 @@ record Indexing(Affine affine, Shape shape) {
   static long checked(long index, int axis, Shape shape) {
     long extent = shape.extent(axis);
     if (index < -extent || index >= extent) {
-      throw new IndexOutOfBoundsException("index %d is out of range for axis %d of shape %s".formatted(index, axis, shape));
+      throw new IndexOutOfBoundsException(
+          "index %d is out of range for axis %d of shape %s".formatted(index, axis, shape));
     }
     return index < 0 ? index + extent : index;
   }

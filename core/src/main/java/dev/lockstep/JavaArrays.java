@@ -31,7 +31,8 @@ final class JavaArrays {
       element = element.componentType();
     }
     if (!container.isArray() || !element.isPrimitive()) {
-      throw Errors.argument(operation, "expected an array of primitives, not " + container.getSimpleName());
+      throw Errors.argument(
+          operation, "expected an array of primitives, not " + container.getSimpleName());
     }
     return ScalarType.storedAs(element);
   }
@@ -75,8 +76,13 @@ final class JavaArrays {
     for (int i = 0; i < rows.size(); i++) {
       Object row = rows.get(i);
       if (row == null || Array.getLength(row) != length) {
-        String found = row == null ? "is null" : "has length " + Array.getLength(row) + " where the first has " + length;
-        throw Errors.argument("array", "the nested array is ragged: at depth %d, row %d %s".formatted(outer.size(), i, found));
+        String found =
+            row == null
+                ? "is null"
+                : "has length " + Array.getLength(row) + " where the first has " + length;
+        throw Errors.argument(
+            "array",
+            "the nested array is ragged: at depth %d, row %d %s".formatted(outer.size(), i, found));
       }
     }
     return length;
@@ -96,7 +102,10 @@ final class JavaArrays {
     if (x.type().primitive() == type.primitive()) {
       return x.value();
     }
-    return (type.isFloat() ? Elementwise.cast(x, type) : Elementwise.castExactly(operation, x, type)).value();
+    return (type.isFloat()
+            ? Elementwise.cast(x, type)
+            : Elementwise.castExactly(operation, x, type))
+        .value();
   }
 
   static <T> T toFlat(String operation, NdArray x, Class<T> container) {
@@ -112,7 +121,9 @@ final class JavaArrays {
     int[] extents = new int[x.ndim()];
     Arrays.setAll(extents, axis -> HeapStorage.length(Shape.of(x.shape(axis))));
     if (container.getName().lastIndexOf('[') + 1 != x.ndim()) {
-      throw Errors.argument("toNested", "shape " + x.extents() + " does not have the rank of " + container.getSimpleName());
+      throw Errors.argument(
+          "toNested",
+          "shape " + x.extents() + " does not have the rank of " + container.getSimpleName());
     }
     Storage storage = Evaluator.storage(convertedFor("toNested", x, type));
     Object nested = Array.newInstance(type.primitive(), extents);
@@ -129,8 +140,12 @@ final class JavaArrays {
 
   static void into(NdArray x, Object target) {
     if (target instanceof Buffer buffer) {
-      if (NioBuffers.elementType(buffer).primitive() != x.type().primitive() || buffer.remaining() != x.size()) {
-        throw Errors.argument("into", "%s %s needs a buffer with %d %ss remaining, not %s".formatted(x.type(), x.extents(), x.size(), x.type().primitive(), buffer));
+      if (NioBuffers.elementType(buffer).primitive() != x.type().primitive()
+          || buffer.remaining() != x.size()) {
+        throw Errors.argument(
+            "into",
+            "%s %s needs a buffer with %d %ss remaining, not %s"
+                .formatted(x.type(), x.extents(), x.size(), x.type().primitive(), buffer));
       }
       Object flat = x.type().newArray(buffer.remaining());
       fill(x.value(), flat);
@@ -153,20 +168,28 @@ final class JavaArrays {
   static void requireTarget(Object target, ScalarType type, Shape shape) {
     requireFlat("into", target, type);
     if (Array.getLength(target) != shape.size()) {
-      throw Errors.argument("into", "shape %s needs a target of length %d, not %d".formatted(shape, shape.size(), Array.getLength(target)));
+      throw Errors.argument(
+          "into",
+          "shape %s needs a target of length %d, not %d"
+              .formatted(shape, shape.size(), Array.getLength(target)));
     }
   }
 
   private static void requireFlat(String operation, Object data, ScalarType type) {
     if (data.getClass().componentType() != type.primitive()) {
-      throw Errors.argument(operation, "%s elements need a %s[], not %s".formatted(type, type.primitive(), data.getClass().getSimpleName()));
+      throw Errors.argument(
+          operation,
+          "%s elements need a %s[], not %s"
+              .formatted(type, type.primitive(), data.getClass().getSimpleName()));
     }
   }
 
   /** One element as a Long, or for floats a Double. With no index, the array must have only one. */
   static Number element(NdArray x, long... index) {
     if (index.length != x.ndim() && !(index.length == 0 && x.size() == 1)) {
-      throw Errors.argument("index", "%d indices do not name one element of shape %s".formatted(index.length, x.extents()));
+      throw Errors.argument(
+          "index",
+          "%d indices do not name one element of shape %s".formatted(index.length, x.extents()));
     }
     long position = 0;
     for (int axis = 0; axis < index.length; axis++) {
@@ -180,6 +203,8 @@ final class JavaArrays {
     if (x.type().isFloat()) {
       return Array.getDouble(one, 0);
     }
-    return x.type() == ScalarType.BOOL ? (Array.getBoolean(one, 0) ? 1L : 0L) : x.type().wrap(Array.getLong(one, 0));
+    return x.type() == ScalarType.BOOL
+        ? (Array.getBoolean(one, 0) ? 1L : 0L)
+        : x.type().wrap(Array.getLong(one, 0));
   }
 }

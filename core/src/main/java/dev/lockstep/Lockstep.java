@@ -58,7 +58,9 @@ public final class Lockstep {
     return JavaArrays.wrap(data, type.scalar);
   }
 
-  /** A number as an operand, which takes the type of the array it meets: {@code scalar(1).minus(x)}. */
+  /**
+   * A number as an operand, which takes the type of the array it meets: {@code scalar(1).minus(x)}.
+   */
   public static NdArray scalar(Number number) {
     return NdArray.weak(Scalars.value(number, Scalars.typeOf(number)), number);
   }
@@ -227,7 +229,9 @@ public final class Lockstep {
     return maximum(x, scalar(y));
   }
 
-  /** Where {@code |a - b| <= absolute + relative * |b|}, or the two are equal. NaN is never close. */
+  /**
+   * Where {@code |a - b| <= absolute + relative * |b|}, or the two are equal. NaN is never close.
+   */
   public static NdArray isclose(NdArray a, NdArray b, double relative, double absolute) {
     return Comparison.close(a, b, relative, absolute);
   }
@@ -404,7 +408,9 @@ public final class Lockstep {
     return Operation.COPYSIGN.of(magnitude, sign);
   }
 
-  /** {@code log(exp(x) + exp(y))} without overflow. Its error is absolute where the result nears 0. */
+  /**
+   * {@code log(exp(x) + exp(y))} without overflow. Its error is absolute where the result nears 0.
+   */
   public static NdArray logaddexp(NdArray x, NdArray y) {
     return Operation.LOGADDEXP.of(x, y);
   }

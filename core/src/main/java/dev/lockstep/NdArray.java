@@ -299,7 +299,9 @@ public final class NdArray {
     return ge(Lockstep.scalar(other));
   }
 
-  /** Logical for bools, and bitwise for integers; so are {@code or}, {@code xor} and {@code not}. */
+  /**
+   * Logical for bools, and bitwise for integers; so are {@code or}, {@code xor} and {@code not}.
+   */
   public NdArray and(NdArray other) {
     return Operation.AND.of(this, other);
   }

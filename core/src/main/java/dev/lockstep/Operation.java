@@ -66,13 +66,18 @@ enum Operation {
 
     ScalarType typeFor(String operation, List<NdArray> operands) {
       ScalarType type = Promotion.common(operands);
-      if ((this == NUMBERS && type == ScalarType.BOOL) || ((this == BITS || this == INTEGERS) && type.isFloat())) {
-        throw Errors.argument(operation, "is not defined for " + type + " arrays; convert them with astype");
+      if ((this == NUMBERS && type == ScalarType.BOOL)
+          || ((this == BITS || this == INTEGERS) && type.isFloat())) {
+        throw Errors.argument(
+            operation, "is not defined for " + type + " arrays; convert them with astype");
       }
       return switch (this) {
         case ANY, NUMBERS, BITS -> type;
         case COMPARED ->
-            Promotion.mayOverflow(operands.getFirst(), type) || Promotion.mayOverflow(operands.getLast(), type) ? ScalarType.I64 : type;
+            Promotion.mayOverflow(operands.getFirst(), type)
+                    || Promotion.mayOverflow(operands.getLast(), type)
+                ? ScalarType.I64
+                : type;
         case COUNTS, INTEGERS -> type == ScalarType.BOOL ? ScalarType.I8 : type;
         case FLOATS -> Promotion.floatFor(type);
         case QUOTIENTS -> type.isFloat() ? type : ScalarType.F64;
@@ -138,7 +143,12 @@ enum Operation {
       case XOR -> x.xor(y);
       case NOT -> x.not();
       case SHL -> shift(Primitive.SHL, x, y, x.constant(0));
-      case SHR -> shift(Primitive.SHR, x, y, x.type().isUnsigned() ? x.constant(0) : x.shr(x.type().bits() - 1));
+      case SHR ->
+          shift(
+              Primitive.SHR,
+              x,
+              y,
+              x.type().isUnsigned() ? x.constant(0) : x.shr(x.type().bits() - 1));
     };
   }
 
@@ -153,7 +163,9 @@ enum Operation {
     return x.type().isFloat() ? x.apply(rounding) : x;
   }
 
-  /** A count outside the type's width shifts every bit out, where Java would take it modulo that. */
+  /**
+   * A count outside the type's width shifts every bit out, where Java would take it modulo that.
+   */
   private static Expr shift(Primitive op, Expr x, Expr count, Expr emptied) {
     int bits = x.type().bits();
     return count.lt(0).not().and(count.lt(bits)).select(x.apply(op, count.and(bits - 1)), emptied);

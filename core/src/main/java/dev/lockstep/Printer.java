@@ -61,17 +61,24 @@ final class Printer {
     moves.add(axis, new Affine.Move(axis, x.shape(axis) - EDGE));
     List<Long> extents = x.extents().with(axis, EDGE).toList();
     extents.add(axis, 2L);
-    return Views.reshape(Views.view(x, Affine.of(x.ndim(), moves), Shape.of(extents)), x.extents().with(axis, 2 * EDGE));
+    return Views.reshape(
+        Views.view(x, Affine.of(x.ndim(), moves), Shape.of(extents)),
+        x.extents().with(axis, 2 * EDGE));
   }
 
   private static List<String> cells(NdArray shown) {
     if (shown.dtype().isFloat()) {
       boolean single = shown.dtype() == DType.F32;
       double[] values = shown.toDoubleArray();
-      return shown.ndim() == 0 ? List.of(FloatText.alone(values[0], single)) : FloatText.aligned(values, single);
+      return shown.ndim() == 0
+          ? List.of(FloatText.alone(values[0], single))
+          : FloatText.aligned(values, single);
     }
     boolean bool = shown.dtype() == DType.BOOL;
-    List<String> cells = Arrays.stream(shown.toLongArray()).mapToObj(n -> bool ? (n == 0 ? "False" : "True") : Long.toString(n)).toList();
+    List<String> cells =
+        Arrays.stream(shown.toLongArray())
+            .mapToObj(n -> bool ? (n == 0 ? "False" : "True") : Long.toString(n))
+            .toList();
     int width = bool && shown.ndim() > 0 ? "False".length() : FloatText.widest(cells);
     return cells.stream().map(cell -> FloatText.rightAligned(cell, width)).toList();
   }
@@ -97,7 +104,8 @@ final class Printer {
 
   private void separate(int axis, String word) {
     int newlines = shown.rank() - 1 - axis;
-    if (newlines == 0 && text.length() - lineStart + 1 + word.length() <= LINE_WIDTH - shown.rank()) {
+    if (newlines == 0
+        && text.length() - lineStart + 1 + word.length() <= LINE_WIDTH - shown.rank()) {
       text.append(' ');
       return;
     }

@@ -13,7 +13,9 @@ final class Promotion {
       return a;
     }
     if (a.isFloat() || b.isFloat()) {
-      return floatFor(a) == ScalarType.F32 && floatFor(b) == ScalarType.F32 ? ScalarType.F32 : ScalarType.F64;
+      return floatFor(a) == ScalarType.F32 && floatFor(b) == ScalarType.F32
+          ? ScalarType.F32
+          : ScalarType.F64;
     }
     if (a.range().contains(b.range())) {
       return a;
@@ -26,7 +28,9 @@ final class Promotion {
     return type == ScalarType.F32 || type.bits() < 32 ? ScalarType.F32 : ScalarType.F64;
   }
 
-  /** Weak operands count only if they are of a higher kind: integers above bools, floats above both. */
+  /**
+   * Weak operands count only if they are of a higher kind: integers above bools, floats above both.
+   */
   static ScalarType common(List<NdArray> operands) {
     ScalarType strong = null;
     ScalarType weak = ScalarType.BOOL;
@@ -60,6 +64,8 @@ final class Promotion {
     if (known != null) {
       return Scalars.exactly(operation, known, type);
     }
-    return mayOverflow(x, type) ? Elementwise.castExactly(operation, x, type) : Elementwise.cast(x, type);
+    return mayOverflow(x, type)
+        ? Elementwise.castExactly(operation, x, type)
+        : Elementwise.cast(x, type);
   }
 }

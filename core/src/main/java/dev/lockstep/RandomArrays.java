@@ -42,7 +42,8 @@ public final class RandomArrays {
 
   /** F64 values with mean 0 and standard deviation 1, by the Box-Muller transform. */
   public NdArray normal(long... shape) {
-    NdArray radius = Lockstep.sqrt(Lockstep.log(Lockstep.scalar(1).minus(uniform(shape))).times(-2));
+    NdArray radius =
+        Lockstep.sqrt(Lockstep.log(Lockstep.scalar(1).minus(uniform(shape))).times(-2));
     return radius.times(Lockstep.cos(uniform(shape).times(2 * Math.PI)));
   }
 
@@ -68,7 +69,8 @@ public final class RandomArrays {
 
   private NdArray bits(long... extents) {
     Shape shape = Shape.of(extents);
-    NdArray first = Scalars.exactly("random", state.getAndAdd(shape.size() * GAMMA) + GAMMA, ScalarType.I64);
+    NdArray first =
+        Scalars.exactly("random", state.getAndAdd(shape.size() * GAMMA) + GAMMA, ScalarType.I64);
     return Elementwise.map(
         "random",
         List.of(Creation.positions(shape), first),

@@ -60,13 +60,20 @@ final class Reduction {
       moves.add(axes.contains(axis) ? new Affine.Move(axes.indexOf(axis), 1) : Affine.Move.NONE);
     }
     ScalarType index = length < Integer.MAX_VALUE ? ScalarType.I32 : ScalarType.I64;
-    NdArray positions = Views.view(Elementwise.cast(Creation.positions(reduced), index), Affine.of(axes.size(), moves), x.extents());
+    NdArray positions =
+        Views.view(
+            Elementwise.cast(Creation.positions(reduced), index),
+            Affine.of(axes.size(), moves),
+            x.extents());
     Monoids monoid = x.type().isFloat() ? forFloats : exact;
     NdArray found = reduce(monoid.over(x.type(), index), x, positions);
     if (monoid == exact) {
       return found;
     }
-    return Elementwise.map(name, List.of(found, Creation.positions(found.extents())), e -> e.get(0).failing(e.get(0).lt(0), name + ": only NaN to choose from", e.get(1)));
+    return Elementwise.map(
+        name,
+        List.of(found, Creation.positions(found.extents())),
+        e -> e.get(0).failing(e.get(0).lt(0), name + ": only NaN to choose from", e.get(1)));
   }
 
   NdArray mean(boolean skipNaN) {
@@ -75,7 +82,8 @@ final class Reduction {
 
   NdArray variance(boolean skipNaN, int ddof) {
     NdArray floats = asFloats(x);
-    NdArray deviations = withIdentity(skips(skipNaN) ? Monoids.NANDEVIATIONS : Monoids.DEVIATIONS, floats, 0);
+    NdArray deviations =
+        withIdentity(skips(skipNaN) ? Monoids.NANDEVIATIONS : Monoids.DEVIATIONS, floats, 0);
     return perElement(deviations, skipNaN, ddof);
   }
 
@@ -84,7 +92,9 @@ final class Reduction {
     if (!skips(skipNaN)) {
       return total.div((double) Math.max(length - ddof, 0));
     }
-    NdArray counted = withIdentity(Monoids.SUM, x.eq(x).astype(length > Integer.MAX_VALUE ? DType.I64 : DType.I32), 0);
+    NdArray counted =
+        withIdentity(
+            Monoids.SUM, x.eq(x).astype(length > Integer.MAX_VALUE ? DType.I64 : DType.I32), 0);
     NdArray freedom = counted.astype(total.dtype()).minus(ddof);
     return Lockstep.where(freedom.gt(0), total.div(freedom), Double.NaN);
   }
@@ -107,16 +117,24 @@ final class Reduction {
 
   private void requireElements() {
     if (length == 0) {
-      throw Errors.argument(name, "axes " + axes + " of shape " + x.extents() + " have no elements to choose from");
+      throw Errors.argument(
+          name, "axes " + axes + " of shape " + x.extents() + " have no elements to choose from");
     }
   }
 
   private NdArray withIdentity(Monoids monoid, NdArray values, int identity) {
-    return length == 0 ? Creation.full(identity, values.type(), resultShape(keepsAxes)) : reduce(monoid.over(values.type()), values);
+    return length == 0
+        ? Creation.full(identity, values.type(), resultShape(keepsAxes))
+        : reduce(monoid.over(values.type()), values);
   }
 
   private NdArray reduce(Monoid monoid, NdArray... operands) {
-    NdArray result = NdArray.of(new Node.Reduce(monoid, List.copyOf(axes)), resultShape(false), monoid.finish().resultType(0), operands);
+    NdArray result =
+        NdArray.of(
+            new Node.Reduce(monoid, List.copyOf(axes)),
+            resultShape(false),
+            monoid.finish().resultType(0),
+            operands);
     return Views.reshape(result, resultShape(keepsAxes));
   }
 

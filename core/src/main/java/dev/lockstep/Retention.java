@@ -26,7 +26,9 @@ final class Retention {
 
   /** Whether a new value's history is so long, or holds so many arrays, that it should go now. */
   static boolean isOverdue(Value value) {
-    if (value.depth() % INSPECTION_GAP != 0 || value.isTraced() || value.shape().size() > HeapStorage.MAX_LENGTH) {
+    if (value.depth() % INSPECTION_GAP != 0
+        || value.isTraced()
+        || value.shape().size() > HeapStorage.MAX_LENGTH) {
       return false;
     }
     Snapshot snapshot = Snapshot.of(List.of(), List.of(value));
@@ -59,7 +61,12 @@ final class Retention {
     for (int i = costs.length - 1; i >= 0; i--) {
       Value value = snapshot.values().get(i);
       boolean again = repeated.test(value);
-      boolean keeps = again && exposed[i] && costs[i] == COSTLY && ownCost(steps.get(i).node()) > 0 && isAffordable(value, largestInput(snapshot));
+      boolean keeps =
+          again
+              && exposed[i]
+              && costs[i] == COSTLY
+              && ownCost(steps.get(i).node()) > 0
+              && isAffordable(value, largestInput(snapshot));
       if (keeps) {
         kept.add(value);
       } else if (exposed[i] || !again) {
@@ -82,7 +89,8 @@ final class Retention {
 
   /** A broadcast can be far larger than anything that the user meant to store. */
   private static boolean isAffordable(Value value, double largestInput) {
-    return value.shape().size() <= HeapStorage.MAX_LENGTH && value.bytes() <= Math.max(HEAP / 8, largestInput);
+    return value.shape().size() <= HeapStorage.MAX_LENGTH
+        && value.bytes() <= Math.max(HEAP / 8, largestInput);
   }
 
   private static double largestInput(Snapshot snapshot) {

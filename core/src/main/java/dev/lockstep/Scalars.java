@@ -12,27 +12,38 @@ import java.util.List;
 final class Scalars {
   /** A kernel is told only which of these holds an integer, which is enough to narrow its lanes. */
   private static final List<Range> CLASSES =
-      List.of(new Range(0, 15), new Range(0, 255), new Range(-256, 255), new Range(-65536, 65535), ScalarType.I32.range());
+      List.of(
+          new Range(0, 15),
+          new Range(0, 255),
+          new Range(-256, 255),
+          new Range(-65536, 65535),
+          ScalarType.I32.range());
 
   private Scalars() {}
 
   /** I64 for Java's whole numbers, and F64 for any other. */
   static ScalarType typeOf(Number number) {
     boolean whole =
-        number instanceof Integer || number instanceof Long || number instanceof Short || number instanceof Byte
+        number instanceof Integer
+            || number instanceof Long
+            || number instanceof Short
+            || number instanceof Byte
             || (number instanceof BigInteger big && big.bitLength() < Long.SIZE);
     return whole ? ScalarType.I64 : ScalarType.F64;
   }
 
   /** The number in the given type: rounded for a float, and otherwise exact or an error. */
   static NdArray exactly(String operation, Number number, ScalarType type) {
-    return new NdArray(value(type.isFloat() ? number : (Number) whole(operation, number, type), type));
+    return new NdArray(
+        value(type.isFloat() ? number : (Number) whole(operation, number, type), type));
   }
 
   /** The number as a value of an integer type, or an error if it is none. */
   static long whole(String operation, Number number, ScalarType type) {
     double value = number.doubleValue();
-    boolean whole = typeOf(number) == ScalarType.I64 || (value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63);
+    boolean whole =
+        typeOf(number) == ScalarType.I64
+            || (value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63);
     if (!whole || !type.range().contains(number.longValue())) {
       throw Errors.argument(operation, number + " does not fit in " + type);
     }

@@ -26,7 +26,8 @@ final class Views {
 
   /** Elements {@code start}, {@code start + step}, and so on along one axis. */
   static NdArray along(NdArray x, int axis, long start, long step, long count) {
-    return view(x, Affine.identity(x.ndim()).with(axis, start, step), x.extents().with(axis, count));
+    return view(
+        x, Affine.identity(x.ndim()).with(axis, start, step), x.extents().with(axis, count));
   }
 
   static NdArray reshape(NdArray x, Shape shape) {
@@ -34,7 +35,9 @@ final class Views {
     if (shape.equals(x.extents())) {
       return x;
     }
-    return storage != null ? NdArray.stored(shape, x.type(), storage) : NdArray.of(new Node.Reshape(), shape, x.type(), x);
+    return storage != null
+        ? NdArray.stored(shape, x.type(), storage)
+        : NdArray.of(new Node.Reshape(), shape, x.type(), x);
   }
 
   /** One extent may be -1, which stands for whatever is left. */
@@ -52,7 +55,8 @@ final class Views {
       shape = shape.size() == 0 ? null : shape.with(open, x.size() / shape.size());
     }
     if (shape == null || shape.size() != x.size()) {
-      throw Errors.argument("reshape", "shape " + x.extents() + " cannot become " + Arrays.toString(extents));
+      throw Errors.argument(
+          "reshape", "shape " + x.extents() + " cannot become " + Arrays.toString(extents));
     }
     return reshape(x, shape);
   }
@@ -60,7 +64,8 @@ final class Views {
   static NdArray transpose(NdArray x, int... axes) {
     List<Integer> order = Axes.of(axes).resolve("transpose", x.extents());
     if (order.size() != x.ndim()) {
-      throw Errors.argument("transpose", Arrays.toString(axes) + " does not name every axis of shape " + x.extents());
+      throw Errors.argument(
+          "transpose", Arrays.toString(axes) + " does not name every axis of shape " + x.extents());
     }
     return permute(x, axes.length == 0 ? order.reversed() : order);
   }
@@ -94,7 +99,13 @@ final class Views {
   static NdArray squeeze(NdArray x, int... axes) {
     List<Integer> dropped = Axes.of(axes).resolve("squeeze", x.extents());
     if (dropped.removeIf(axis -> x.extents().extent(axis) != 1) && axes.length > 0) {
-      throw Errors.argument("squeeze", "axes " + Arrays.toString(axes) + " of shape " + x.extents() + " do not all have extent 1");
+      throw Errors.argument(
+          "squeeze",
+          "axes "
+              + Arrays.toString(axes)
+              + " of shape "
+              + x.extents()
+              + " do not all have extent 1");
     }
     return reshape(x, x.extents().select(x.extents().axesOtherThan(dropped)));
   }
@@ -116,7 +127,8 @@ final class Views {
       long times = fromEnd > repeats.length ? 1 : repeats[repeats.length - fromEnd];
       long extent = axis < 0 ? 1 : x.extents().extent(axis);
       if (times < 0) {
-        throw Errors.argument("tile", "the repeats " + Arrays.toString(repeats) + " cannot be negative");
+        throw Errors.argument(
+            "tile", "the repeats " + Arrays.toString(repeats) + " cannot be negative");
       }
       moves.addAll(List.of(Move.NONE, axis < 0 ? Move.NONE : new Move(axis, 1)));
       paired.addAll(List.of(times, extent));
@@ -128,7 +140,10 @@ final class Views {
   static List<NdArray> split(NdArray x, int sections, int axis) {
     long extent = x.extents().extent(Axes.resolve("split", axis, x.extents()));
     if (sections < 1 || extent % sections != 0) {
-      throw Errors.argument("split", "axis %d of shape %s does not make %d equal sections".formatted(axis, x.extents(), sections));
+      throw Errors.argument(
+          "split",
+          "axis %d of shape %s does not make %d equal sections"
+              .formatted(axis, x.extents(), sections));
     }
     long[] cuts = new long[sections - 1];
     Arrays.setAll(cuts, i -> extent / sections * (i + 1));
@@ -136,10 +151,14 @@ final class Views {
   }
 
   static List<NdArray> split(NdArray x, long[] cuts, int axis) {
-    List<Slice> index = new ArrayList<>(Collections.nCopies(Axes.resolve("split", axis, x.extents()) + 1, Slice.all()));
+    List<Slice> index =
+        new ArrayList<>(
+            Collections.nCopies(Axes.resolve("split", axis, x.extents()) + 1, Slice.all()));
     List<NdArray> parts = new ArrayList<>();
     for (int i = 0; i <= cuts.length; i++) {
-      index.set(index.size() - 1, Slice.range(i == 0 ? 0 : cuts[i - 1], i == cuts.length ? Long.MAX_VALUE : cuts[i]));
+      index.set(
+          index.size() - 1,
+          Slice.range(i == 0 ? 0 : cuts[i - 1], i == cuts.length ? Long.MAX_VALUE : cuts[i]));
       parts.add(get(x, index));
     }
     return List.copyOf(parts);

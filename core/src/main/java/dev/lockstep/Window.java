@@ -27,7 +27,10 @@ public final class Window {
 
   static Window over(NdArray source, long... sizes) {
     if (sizes.length > source.ndim() || Arrays.stream(sizes).anyMatch(extent -> extent < 1)) {
-      throw Errors.argument("window", "size %s needs positive extents, for no more axes than shape %s has".formatted(Arrays.toString(sizes), source.extents()));
+      throw Errors.argument(
+          "window",
+          "size %s needs positive extents, for no more axes than shape %s has"
+              .formatted(Arrays.toString(sizes), source.extents()));
     }
     long[] all = Arrays.copyOf(sizes, source.ndim());
     Arrays.fill(all, sizes.length, all.length, 1);
@@ -44,7 +47,9 @@ public final class Window {
 
   /** I64 for integers and bools. */
   public NdArray sum() {
-    return source.type().isFloat() ? reduce(Monoids.SUM, source.type()) : reduce(Monoids.SUM, exactSumType()).astype(DType.I64);
+    return source.type().isFloat()
+        ? reduce(Monoids.SUM, source.type())
+        : reduce(Monoids.SUM, exactSumType()).astype(DType.I64);
   }
 
   /** F64 for integers and bools. */
@@ -52,7 +57,10 @@ public final class Window {
     ScalarType type = source.type().isFloat() ? source.type() : ScalarType.F64;
     boolean exact = !source.type().isFloat() && source.type() != ScalarType.I64;
     NdArray sum = reduce(Monoids.SUM, exact ? exactSumType() : type);
-    return Elementwise.map("mean", List.of(sum), x -> x.getFirst().to(type).div(x.getFirst().builder().literal(type, size.size())));
+    return Elementwise.map(
+        "mean",
+        List.of(sum),
+        x -> x.getFirst().to(type).div(x.getFirst().builder().literal(type, size.size())));
   }
 
   public NdArray min() {
@@ -65,29 +73,48 @@ public final class Window {
 
   /** The narrowest type in which no window's sum can overflow. */
   private ScalarType exactSumType() {
-    return ScalarType.holding(Primitive.MUL.range(List.of(source.type().range(), Range.of(size.size()))));
+    return ScalarType.holding(
+        Primitive.MUL.range(List.of(source.type().range(), Range.of(size.size()))));
   }
 
+  /**
+   * One axis after another, each padded just before its turn, so that padding seldom needs a copy.
+   */
   private NdArray reduce(Monoids monoid, ScalarType type) {
-    if (border != null && source.size() == 0) {
-      return Elementwise.cast(source, type);
-    }
-    NdArray covered = border == null ? source : padded(border);
-    long[] positions = new long[size.rank()];
-    for (int axis = 0; axis < positions.length; axis++) {
-      positions[axis] = covered.shape(axis) - size.extent(axis) + 1;
-      if (positions[axis] < 1 && size.extent(axis) > 1) {
-        throw Errors.argument("window", "size %s does not fit in shape %s; give it a border".formatted(size, source.extents()));
+    // A constant that the first pass would change must be there from the start.
+    boolean padsFirst = border != null && monoid == Monoids.SUM && border.value.doubleValue() != 0;
+    NdArray result = border != null && padsFirst ? padded(source, size, border) : source;
+    for (int axis = 0; axis < size.rank(); axis++) {
+      long width = size.extent(axis);
+      if (width > 1 && (border == null || source.size() > 0)) {
+        long[] along = new long[size.rank()];
+        Arrays.fill(along, 1);
+        along[axis] = width;
+        NdArray covered =
+            border == null || padsFirst ? result : padded(result, Shape.of(along), border);
+        if (covered.shape(axis) < width) {
+          throw Errors.argument(
+              "window",
+              "size %s does not fit in shape %s; give it a border"
+                  .formatted(size, source.extents()));
+        }
+        Shape positions = covered.extents().with(axis, covered.shape(axis) - width + 1);
+        result =
+            NdArray.of(
+                new Node.Window(monoid.over(type), axis, width),
+                positions,
+                type,
+                Elementwise.cast(covered, type));
       }
     }
-    return NdArray.of(new Node.Window(monoid.over(type), size), Shape.of(positions), type, Elementwise.cast(covered, type));
+    return Elementwise.cast(result, type);
   }
 
-  private NdArray padded(Border outside) {
-    long[] before = new long[size.rank()];
-    long[] after = new long[size.rank()];
-    Arrays.setAll(before, axis -> size.extent(axis) / 2);
-    Arrays.setAll(after, axis -> (size.extent(axis) - 1) / 2);
-    return Extension.pad("window", source, before, after, outside);
+  private static NdArray padded(NdArray x, Shape window, Border outside) {
+    long[] before = new long[window.rank()];
+    long[] after = new long[window.rank()];
+    Arrays.setAll(before, axis -> window.extent(axis) / 2);
+    Arrays.setAll(after, axis -> (window.extent(axis) - 1) / 2);
+    return x.size() == 0 ? x : Extension.pad("window", x, before, after, outside);
   }
 }

@@ -25,8 +25,29 @@ class MathAccuracyTest {
   private static final Engine VECTORS = new CpuEngine(Vectorising.AT_ONCE);
   private static final Engine SCALARS = new CpuEngine(Vectorising.NEVER);
   private static final double[] SPECIAL = {
-    0, 1, 2, 3, 0.5, 0.25, 88.7, 89.4, 103.9, 709.78, 710.4, 745.1, 1e300, Math.PI, Math.PI / 2, 0x1p53,
-    Double.MIN_VALUE, Double.MIN_NORMAL, Double.MAX_VALUE, Float.MIN_VALUE, Float.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NaN
+    0,
+    1,
+    2,
+    3,
+    0.5,
+    0.25,
+    88.7,
+    89.4,
+    103.9,
+    709.78,
+    710.4,
+    745.1,
+    1e300,
+    Math.PI,
+    Math.PI / 2,
+    0x1p53,
+    Double.MIN_VALUE,
+    Double.MIN_NORMAL,
+    Double.MAX_VALUE,
+    Float.MIN_VALUE,
+    Float.MAX_VALUE,
+    Double.POSITIVE_INFINITY,
+    Double.NaN
   };
 
   /**
@@ -35,9 +56,21 @@ class MathAccuracyTest {
    * @param near within about an ulp of f64 everywhere, with the right special cases
    * @param exact to many digits, for ordinary arguments
    */
-  record Case(String name, BinaryOperator<NdArray> ours, DoubleBinaryOperator near, BinaryOperator<BigDecimal> exact) {
-    static Case of(String name, UnaryOperator<NdArray> ours, DoubleUnaryOperator near, BiFunction<BigDecimal, MathContext, BigDecimal> exact) {
-      return new Case(name, (x, _) -> ours.apply(x), (x, _) -> near.applyAsDouble(x), (x, _) -> exact.apply(x, DIGITS));
+  record Case(
+      String name,
+      BinaryOperator<NdArray> ours,
+      DoubleBinaryOperator near,
+      BinaryOperator<BigDecimal> exact) {
+    static Case of(
+        String name,
+        UnaryOperator<NdArray> ours,
+        DoubleUnaryOperator near,
+        BiFunction<BigDecimal, MathContext, BigDecimal> exact) {
+      return new Case(
+          name,
+          (x, _) -> ours.apply(x),
+          (x, _) -> near.applyAsDouble(x),
+          (x, _) -> exact.apply(x, DIGITS));
     }
 
     @Override
@@ -49,10 +82,22 @@ class MathAccuracyTest {
   static final List<Case> CASES =
       List.of(
           Case.of("exp", Lockstep::exp, StrictMath::exp, BigDecimalMath::exp),
-          Case.of("expm1", Lockstep::expm1, StrictMath::expm1, (x, c) -> BigDecimalMath.exp(x, c).subtract(BigDecimal.ONE)),
+          Case.of(
+              "expm1",
+              Lockstep::expm1,
+              StrictMath::expm1,
+              (x, c) -> BigDecimalMath.exp(x, c).subtract(BigDecimal.ONE)),
           Case.of("log", Lockstep::log, StrictMath::log, BigDecimalMath::log),
-          Case.of("log1p", Lockstep::log1p, StrictMath::log1p, (x, c) -> BigDecimalMath.log(x.add(BigDecimal.ONE), c)),
-          Case.of("log2", Lockstep::log2, x -> StrictMath.log(x) / StrictMath.log(2), BigDecimalMath::log2),
+          Case.of(
+              "log1p",
+              Lockstep::log1p,
+              StrictMath::log1p,
+              (x, c) -> BigDecimalMath.log(x.add(BigDecimal.ONE), c)),
+          Case.of(
+              "log2",
+              Lockstep::log2,
+              x -> StrictMath.log(x) / StrictMath.log(2),
+              BigDecimalMath::log2),
           Case.of("log10", Lockstep::log10, StrictMath::log10, BigDecimalMath::log10),
           Case.of("sin", Lockstep::sin, StrictMath::sin, BigDecimalMath::sin),
           Case.of("cos", Lockstep::cos, StrictMath::cos, BigDecimalMath::cos),
@@ -65,19 +110,41 @@ class MathAccuracyTest {
           Case.of("tanh", Lockstep::tanh, StrictMath::tanh, BigDecimalMath::tanh),
           Case.of("asinh", Lockstep::asinh, MathAccuracyTest::asinh, BigDecimalMath::asinh),
           Case.of("acosh", Lockstep::acosh, MathAccuracyTest::acosh, BigDecimalMath::acosh),
-          Case.of("atanh", Lockstep::atanh, x -> (StrictMath.log1p(x) - StrictMath.log1p(-x)) / 2, BigDecimalMath::atanh),
+          Case.of(
+              "atanh",
+              Lockstep::atanh,
+              x -> (StrictMath.log1p(x) - StrictMath.log1p(-x)) / 2,
+              BigDecimalMath::atanh),
           Case.of("sqrt", Lockstep::sqrt, StrictMath::sqrt, BigDecimalMath::sqrt),
-          new Case("atan2", Lockstep::atan2, StrictMath::atan2, (y, x) -> BigDecimalMath.atan2(y, x, DIGITS)),
-          new Case("hypot", Lockstep::hypot, StrictMath::hypot, (x, y) -> x.pow(2).add(y.pow(2)).sqrt(DIGITS)),
-          new Case("pow", NdArray::pow, MathAccuracyTest::pow, (x, y) -> BigDecimalMath.pow(x, y, DIGITS)));
+          new Case(
+              "atan2",
+              Lockstep::atan2,
+              StrictMath::atan2,
+              (y, x) -> BigDecimalMath.atan2(y, x, DIGITS)),
+          new Case(
+              "hypot",
+              Lockstep::hypot,
+              StrictMath::hypot,
+              (x, y) -> x.pow(2).add(y.pow(2)).sqrt(DIGITS)),
+          new Case(
+              "pow",
+              NdArray::pow,
+              MathAccuracyTest::pow,
+              (x, y) -> BigDecimalMath.pow(x, y, DIGITS)));
 
   private static double asinh(double x) {
     double a = Math.abs(x);
-    return Math.copySign(a > 1e9 ? StrictMath.log(a) + StrictMath.log(2) : StrictMath.log1p(a + a * a / (1 + Math.sqrt(1 + a * a))), x);
+    return Math.copySign(
+        a > 1e9
+            ? StrictMath.log(a) + StrictMath.log(2)
+            : StrictMath.log1p(a + a * a / (1 + Math.sqrt(1 + a * a))),
+        x);
   }
 
   private static double acosh(double x) {
-    return x < 1 ? Double.NaN : x > 1e9 ? asinh(x) : StrictMath.log1p(x - 1 + Math.sqrt((x - 1) * (x + 1)));
+    return x < 1
+        ? Double.NaN
+        : x > 1e9 ? asinh(x) : StrictMath.log1p(x - 1 + Math.sqrt((x - 1) * (x + 1)));
   }
 
   /** IEEE 754 gives 1 in two cases where Java gives NaN. */
@@ -93,12 +160,22 @@ class MathAccuracyTest {
     for (int i = 0; i < count; i++) {
       for (int column = 0; column < 2; column++) {
         int special = column == 0 ? i % signed : i / signed;
-        double bits = type == DType.F32 ? Float.intBitsToFloat(random.nextInt()) : Double.longBitsToDouble(random.nextLong());
-        double ordinary = random.nextDouble(-1, 1) * Math.scalb(1.0, i % 3 == 0 ? random.nextInt(32) : random.nextInt(4));
-        columns[column][i] = i < signed * signed ? SPECIAL[special / 2] * (special % 2 == 0 ? 1 : -1) : i % 4 == 0 ? bits : ordinary;
+        double bits =
+            type == DType.F32
+                ? Float.intBitsToFloat(random.nextInt())
+                : Double.longBitsToDouble(random.nextLong());
+        double ordinary =
+            random.nextDouble(-1, 1)
+                * Math.scalb(1.0, i % 3 == 0 ? random.nextInt(32) : random.nextInt(4));
+        columns[column][i] =
+            i < signed * signed
+                ? SPECIAL[special / 2] * (special % 2 == 0 ? 1 : -1)
+                : i % 4 == 0 ? bits : ordinary;
       }
     }
-    return new NdArray[] {array(columns[0]).astype(type).eval(), array(columns[1]).astype(type).eval()};
+    return new NdArray[] {
+      array(columns[0]).astype(type).eval(), array(columns[1]).astype(type).eval()
+    };
   }
 
   @ParameterizedTest
@@ -123,9 +200,14 @@ class MathAccuracyTest {
       double want = function.near().applyAsDouble(x[i], y[i]);
       double rounded = type == DType.F32 ? (float) want : want;
       double ulp = type == DType.F32 ? Math.ulp((float) want) : Math.ulp(want);
-      boolean right = !Double.isFinite(rounded) || want == 0 ? Double.compare(got[i], rounded) == 0 : Math.abs(got[i] - want) <= ulps * ulp;
+      boolean right =
+          !Double.isFinite(rounded) || want == 0
+              ? Double.compare(got[i], rounded) == 0
+              : Math.abs(got[i] - want) <= ulps * ulp;
       if (!right) {
-        assertThat(got[i]).as("%s(%s, %s)", function, x[i], y[i]).isEqualTo(Double.valueOf(rounded));
+        assertThat(got[i])
+            .as("%s(%s, %s)", function, x[i], y[i])
+            .isEqualTo(Double.valueOf(rounded));
       }
     }
   }
@@ -140,7 +222,9 @@ class MathAccuracyTest {
       if (!Double.isNaN(function.near().applyAsDouble(x[i], y[i]))) {
         BigDecimal want = function.exact().apply(new BigDecimal(x[i]), new BigDecimal(y[i]));
         double error = want.subtract(new BigDecimal(got[i])).abs().doubleValue();
-        assertThat(error).as("%s(%s, %s)", function, x[i], y[i]).isLessThanOrEqualTo(2 * Math.ulp(want.doubleValue()));
+        assertThat(error)
+            .as("%s(%s, %s)", function, x[i], y[i])
+            .isLessThanOrEqualTo(2 * Math.ulp(want.doubleValue()));
       }
     }
   }
@@ -150,8 +234,11 @@ class MathAccuracyTest {
   void vectorAndScalarFormsGiveTheSameBits(Case function) {
     for (DType type : List.of(DType.F32, DType.F64)) {
       NdArray[] x = arguments(type, 4000);
-      assertThat(Settings.withEngine(VECTORS, () -> function.ours().apply(x[0], x[1]).toDoubleArray()))
-          .isEqualTo(Settings.withEngine(SCALARS, () -> function.ours().apply(x[0], x[1]).toDoubleArray()));
+      assertThat(
+              Settings.withEngine(VECTORS, () -> function.ours().apply(x[0], x[1]).toDoubleArray()))
+          .isEqualTo(
+              Settings.withEngine(
+                  SCALARS, () -> function.ours().apply(x[0], x[1]).toDoubleArray()));
     }
   }
 }

@@ -32,9 +32,16 @@ record Workload(List<String> inputs, Compiled function) {
       case "softmax" -> of(compile(Workload::softmax), "x");
       case "summary" -> of(compile(x -> stack(x.min(), x.max(), x.mean(), x.std())), "x");
       case "standardize" -> of(compile(x -> x.minus(x.mean(0)).div(x.std(0))), "x");
-      case "nearest_centre" -> of(compile((p, c) -> square(p.expandDims(1).minus(c)).sum(2).argmin(1)), "points", "centres");
+      case "nearest_centre" ->
+          of(
+              compile((p, c) -> square(p.expandDims(1).minus(c)).sum(2).argmin(1)),
+              "points",
+              "centres");
       case "transpose" -> of(compile(x -> x.transpose()), "x");
-      case "smooth" -> of(compile(x -> round(x.window(3, 3).border(Border.NEAREST).mean()).astype(DType.U8)), "image");
+      case "smooth" ->
+          of(
+              compile(x -> round(x.window(3, 3).border(Border.NEAREST).mean()).astype(DType.U8)),
+              "image");
       case "small_call" -> of(compile((a, b) -> a.times(2.5).plus(b.times(b))), "a", "b");
       default -> throw new IllegalArgumentException("Lockstep has no workload named " + name);
     };

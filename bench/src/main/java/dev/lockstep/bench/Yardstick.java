@@ -41,7 +41,8 @@ public final class Yardstick {
     }
     double median = medianSeconds(run);
 
-    ArrayFiles.write(folder.resolve("out.npy"), Lockstep.wrap(out, first.dtype()).reshape(first.shape()));
+    ArrayFiles.write(
+        folder.resolve("out.npy"), Lockstep.wrap(out, first.dtype()).reshape(first.shape()));
     System.out.println(workload.function().explain(inputs));
     System.out.println("median seconds: " + median);
   }
@@ -49,7 +50,9 @@ public final class Yardstick {
   private static double medianSeconds(Runnable run) {
     double[] times = new double[MAX_RUNS];
     int count = 0;
-    for (long start = System.nanoTime(); count < MIN_RUNS || (count < MAX_RUNS && secondsSince(start) < BUDGET_SECONDS); count++) {
+    for (long start = System.nanoTime();
+        count < MIN_RUNS || (count < MAX_RUNS && secondsSince(start) < BUDGET_SECONDS);
+        count++) {
       times[count] = seconds(run);
     }
     Arrays.sort(times, 0, count);

@@ -6,9 +6,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point of the command line. */
-@Command(name = "lockstep", description = "A data-parallel array compiler for the JVM.", subcommands = RunCommand.class)
+@Command(
+    name = "lockstep",
+    description = "A data-parallel array compiler for the JVM.",
+    subcommands = RunCommand.class)
 public final class Main {
-  @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
   boolean help;
 
   private Main() {}

@@ -26,11 +26,13 @@ final class MemoryLoader extends ClassLoader {
   JavaFileManager collecting(JavaFileManager files) {
     return new ForwardingJavaFileManager<>(files) {
       @Override
-      public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind, FileObject source) {
+      public JavaFileObject getJavaFileForOutput(
+          Location location, String name, JavaFileObject.Kind kind, FileObject source) {
         return new SimpleJavaFileObject(URI.create("memory:/" + name + kind.extension), kind) {
           @Override
           public OutputStream openOutputStream() {
-            Output output = new Output(Path.of(source.toUri()).normalize(), new ByteArrayOutputStream());
+            Output output =
+                new Output(Path.of(source.toUri()).normalize(), new ByteArrayOutputStream());
             classes.put(name, output);
             return output.bytes();
           }

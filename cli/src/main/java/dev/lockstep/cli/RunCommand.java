@@ -22,15 +22,23 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code lockstep run}. */
-@Command(name = "run", description = "Compile and run a Java source file, with Lockstep on its class path.")
+@Command(
+    name = "run",
+    description = "Compile and run a Java source file, with Lockstep on its class path.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class RunCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
 
-  @Option(names = "--engine", paramLabel = "NAME", description = "Where arrays are computed (default: cpu).")
+  @Option(
+      names = "--engine",
+      paramLabel = "NAME",
+      description = "Where arrays are computed (default: cpu).")
   @Nullable String engine;
 
-  @Option(names = "--threads", paramLabel = "N", description = "The most threads to use (default: all cores).")
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "The most threads to use (default: all cores).")
   @Nullable Integer threads;
 
   @Parameters(index = "0", paramLabel = "PROGRAM", description = "A .java file.")
@@ -46,7 +54,8 @@ final class RunCommand implements Callable<Integer> {
     try {
       applySettings();
       if (!Files.isRegularFile(program) || !program.toString().endsWith(".java")) {
-        throw new IllegalArgumentException(program + (Files.exists(program) ? " is not a .java file" : " does not exist"));
+        throw new IllegalArgumentException(
+            program + (Files.exists(program) ? " is not a .java file" : " does not exist"));
       }
       compiled = SourceProgram.compile(program, err);
     } catch (IllegalArgumentException e) {
@@ -62,7 +71,9 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  /** Each is tried once, and then made the default, so that the program's own threads get it too. */
+  /**
+   * Each is tried once, and then made the default, so that the program's own threads get it too.
+   */
   private void applySettings() {
     if (engine != null) {
       System.setProperty("lockstep.engine", Lockstep.withEngine(engine, engine::toString));
@@ -76,7 +87,8 @@ final class RunCommand implements Callable<Integer> {
   private static void report(Throwable thrown, PrintWriter err) {
     switch (thrown) {
       case NoSuchFileException e -> err.println("lockstep: " + e.getFile() + " does not exist");
-      case AccessDeniedException e -> err.println("lockstep: " + e.getFile() + ": permission denied");
+      case AccessDeniedException e ->
+          err.println("lockstep: " + e.getFile() + ": permission denied");
       case ArrayFileException e -> err.println("lockstep: " + e.getMessage());
       default -> {
         StackTraceElement[] trace = thrown.getStackTrace();

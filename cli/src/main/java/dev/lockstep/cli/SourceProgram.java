@@ -31,12 +31,23 @@ final class SourceProgram {
   }
 
   /** Other source files beside it are compiled as they are needed. */
-  static SourceProgram compile(Path file, PrintWriter diagnostics) throws IOException, ClassNotFoundException {
+  static SourceProgram compile(Path file, PrintWriter diagnostics)
+      throws IOException, ClassNotFoundException {
     JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     MemoryLoader loader = new MemoryLoader();
-    try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
-      files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(file.toAbsolutePath().resolveSibling(".").normalize()));
-      var task = compiler.getTask(diagnostics, loader.collecting(files), null, List.of("-proc:none", "-g"), null, files.getJavaFileObjects(file));
+    try (StandardJavaFileManager files =
+        compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
+      files.setLocationFromPaths(
+          StandardLocation.SOURCE_PATH,
+          List.of(file.toAbsolutePath().resolveSibling(".").normalize()));
+      var task =
+          compiler.getTask(
+              diagnostics,
+              loader.collecting(files),
+              null,
+              List.of("-proc:none", "-g"),
+              null,
+              files.getJavaFileObjects(file));
       if (!task.call()) {
         throw new IllegalArgumentException(file + " does not compile");
       }
@@ -55,7 +66,9 @@ final class SourceProgram {
   private static @Nullable Method findMain(Class<?> type, Class<?>... parameters) {
     for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
       for (Method method : owner.getDeclaredMethods()) {
-        if (method.getName().equals("main") && Arrays.equals(method.getParameterTypes(), parameters) && !Modifier.isPrivate(method.getModifiers())) {
+        if (method.getName().equals("main")
+            && Arrays.equals(method.getParameterTypes(), parameters)
+            && !Modifier.isPrivate(method.getModifiers())) {
           return method;
         }
       }

@@ -68,7 +68,9 @@ final class CpuExecutable implements Executable {
     Object[] targets = new Object[plan.outputs().size()];
     List<Storage> outputs = new ArrayList<>();
     for (int i = 0; i < targets.length; i++) {
-      targets[i] = arrays.computeIfAbsent(plan.outputs().get(i), output -> output.type().newArray((int) output.shape().size()));
+      targets[i] =
+          arrays.computeIfAbsent(
+              plan.outputs().get(i), output -> output.type().newArray((int) output.shape().size()));
       outputs.add(new HeapStorage(targets[i]));
     }
     execute(storages, targets);
@@ -91,7 +93,9 @@ final class CpuExecutable implements Executable {
 
   private boolean isNeededAsInput(Storage[] storages, Object target) {
     for (int slot = 0; slot < inputs.length; slot++) {
-      if (storages[slot] instanceof HeapStorage heap && heap.array() == target && !plan.mayOverwrite(inputs[slot])) {
+      if (storages[slot] instanceof HeapStorage heap
+          && heap.array() == target
+          && !plan.mayOverwrite(inputs[slot])) {
         return true;
       }
     }

@@ -11,9 +11,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs numbered tasks on the calling thread and some helpers. Each member starts on a run of tasks of
- * its own, which keeps its memory traffic sequential, and then helps with the others' runs. Helpers
- * spin briefly between jobs, because waking a thread takes longer than a mid-sized kernel.
+ * Runs numbered tasks on the calling thread and some helpers. Each member starts on a run of tasks
+ * of its own, which keeps its memory traffic sequential, and then helps with the others' runs.
+ * Helpers spin briefly between jobs, because waking a thread takes longer than a mid-sized kernel.
  */
 final class Crew {
   private static final long SPIN_NANOS = 200_000;
@@ -22,7 +22,12 @@ final class Crew {
   private static final int SPACING = 16;
 
   private static final Executor THREADS =
-      Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("lockstep-", 1).inheritInheritableThreadLocals(false).factory());
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform()
+              .daemon()
+              .name("lockstep-", 1)
+              .inheritInheritableThreadLocals(false)
+              .factory());
   private static final Queue<Crew> OPENINGS = new ConcurrentLinkedQueue<>();
 
   /** Helpers that are working or spinning, for all callers together. */
@@ -126,7 +131,8 @@ final class Crew {
         int owner = (member + turn) % members;
         long first = firstTask(owner);
         long count = firstTask(owner + 1) - first;
-        for (long next; failure.get() == null && (next = taken.getAndIncrement(owner * SPACING)) < count; ) {
+        for (long next;
+            failure.get() == null && (next = taken.getAndIncrement(owner * SPACING)) < count; ) {
           open.run(member, first + next);
         }
       }
@@ -139,7 +145,9 @@ final class Crew {
     return tasks / members * member + Math.min(member, tasks % members);
   }
 
-  /** Waits out the helpers, even if interrupted: they write to arrays that the caller will reuse. */
+  /**
+   * Waits out the helpers, even if interrupted: they write to arrays that the caller will reuse.
+   */
   private void dismiss() {
     task = null;
     if (joined.get() < members - 1) {

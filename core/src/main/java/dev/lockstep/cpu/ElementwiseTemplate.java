@@ -3,6 +3,7 @@ package dev.lockstep.cpu;
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Layout;
+import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -31,7 +32,10 @@ final class ElementwiseTemplate implements Template {
       reached[i] = Math.max(i == 0 ? 0 : reached[i - 1], place.offsetAt(place.shape().size() - 1));
     }
     for (int i = count - 1; i >= 0; i--) {
-      remaining[i] = Math.min(i == count - 1 ? Long.MAX_VALUE : remaining[i + 1], kernel.pieces().get(i).place().start());
+      remaining[i] =
+          Math.min(
+              i == count - 1 ? Long.MAX_VALUE : remaining[i + 1],
+              kernel.pieces().get(i).place().start());
     }
   }
 
@@ -58,6 +62,14 @@ final class ElementwiseTemplate implements Template {
         runners.forEach(Runner::release);
       }
     };
+  }
+
+  /** So the inside of a padded array is never copied. */
+  @Override
+  public boolean borrow(Range positions, Memory memory) {
+    int only = firstReaching(positions.min());
+    boolean alone = only + 1 == remaining.length || remaining[only + 1] > positions.max();
+    return alone && pieces.get(only).borrow(memory);
   }
 
   /** By bisection, so that a stack of many arrays does not visit them all for each tile. */

@@ -19,10 +19,14 @@ final class Memory {
   private final @Nullable Object[] windows;
   private final long[] origins;
 
+  /** The arrays from the pool. A window is one of these, or borrows another buffer's. */
+  private final @Nullable Object[] owned;
+
   Memory(Run run, @Nullable Object[] shared) {
     this.run = run;
     this.shared = shared;
     this.windows = new Object[shared.length];
+    this.owned = new Object[shared.length];
     this.origins = new long[shared.length];
   }
 
@@ -41,20 +45,29 @@ final class Memory {
   }
 
   void moveWindow(Buffer buffer, Range offsets) {
-    Object window = windows[buffer.id()];
-    if (window == null || Array.getLength(window) < offsets.length()) {
+    int id = buffer.id();
+    Object array = owned[id];
+    if (array == null || Array.getLength(array) < offsets.length()) {
       closeWindow(buffer);
-      windows[buffer.id()] = Pool.take(buffer.type(), HeapStorage.length(Shape.of(offsets.length())));
+      owned[id] = Pool.take(buffer.type(), HeapStorage.length(Shape.of(offsets.length())));
     }
-    origins[buffer.id()] = offsets.min();
+    windows[id] = owned[id];
+    origins[id] = offsets.min();
+  }
+
+  /** Makes each offset of {@code buffer} mean the one {@code shift} less in {@code lender}. */
+  void borrow(Buffer buffer, Buffer lender, long shift) {
+    windows[buffer.id()] = array(lender);
+    origins[buffer.id()] = origin(lender) + shift;
   }
 
   void closeWindow(Buffer buffer) {
-    Object window = windows[buffer.id()];
-    if (window != null) {
-      Pool.give(window);
-      windows[buffer.id()] = null;
+    Object array = owned[buffer.id()];
+    if (array != null) {
+      Pool.give(array);
     }
+    owned[buffer.id()] = null;
+    windows[buffer.id()] = null;
   }
 
   Faults faults() {

@@ -50,19 +50,24 @@ final class PieceTemplate {
     long repeat = 1;
     for (Walk walk : walks) {
       shortest = walk.row >= LONG_ROW ? Math.min(shortest, walk.row) : shortest;
-      repeat = walk.row < LONG_ROW && walk.period <= Bank.STRIP ? Math.max(repeat, walk.period) : repeat;
+      repeat =
+          walk.row < LONG_ROW && walk.period <= Bank.STRIP ? Math.max(repeat, walk.period) : repeat;
     }
     this.boundary = shortest;
     this.sources = new Sources(body.operands(), boundary, loops);
     this.scatters = (place.step != 1 && size > 1) || place.row < boundary;
     // A loop fills faster than a strided copy does.
-    boolean moves = body.isCopy() && body.operands().getFirst().buffer() != null && (sources.list().getFirst().access() != Source.Access.UNIFORM || size < LONG_ROW);
+    boolean moves =
+        body.isCopy()
+            && body.operands().getFirst().buffer() != null
+            && (sources.list().getFirst().access() != Source.Access.UNIFORM || size < LONG_ROW);
     List<Address> stores = new ArrayList<>();
     for (int i = 0; i < results.size(); i++) {
       stores.add(Address.stream(sources.list().size() + i));
     }
     this.loop = moves ? null : loops.get(body.formula(), sources.addresses(0), stores);
-    boolean inPlace = !scatters && (loop == null || (!loop.usesScratch() && sources.gathered() == 0));
+    boolean inPlace =
+        !scatters && (loop == null || (!loop.usesScratch() && sources.gathered() == 0));
     this.strip = (int) Math.min(size, inPlace ? Integer.MAX_VALUE : stripOf(repeat));
   }
 
@@ -74,6 +79,19 @@ final class PieceTemplate {
 
   String note() {
     return loop == null ? "a copy" : loop.status() + sources.remark();
+  }
+
+  /** If the piece is one run of another buffer, makes the result read from there. */
+  boolean borrow(Memory memory) {
+    Source source = loop == null ? sources.list().getFirst() : null;
+    if (source == null
+        || source.buffer() == null
+        || !source.walk().isOneRun()
+        || !place.isOneRun()) {
+      return false;
+    }
+    memory.borrow(results[0], source.buffer(), place.layout.start() - source.walk().layout.start());
+    return true;
   }
 
   Template.Runner newRunner(Memory memory) {
@@ -101,7 +119,15 @@ final class PieceTemplate {
       for (long at = from; at < to; ) {
         int count = (int) Math.min(to - at, scratch == null ? place.row - at % place.row : strip);
         if (scratch == null) {
-          source.walk().gather(array, memory.origin(buffer), at, count, target, (int) (place.offsetAt(at) - origin));
+          source
+              .walk()
+              .gather(
+                  array,
+                  memory.origin(buffer),
+                  at,
+                  count,
+                  target,
+                  (int) (place.offsetAt(at) - origin));
         } else {
           source.walk().gather(array, memory.origin(buffer), at, count, scratch, 0);
           place.scatter(target, origin, at, count, scratch, 0);
@@ -153,7 +179,10 @@ final class PieceTemplate {
       }
       long offset = place.offsetAt(at);
       for (int i = 0; i < results.length; i++) {
-        frame.set(readers.length + i, memory.array(results[i]), (int) (offset - memory.origin(results[i])));
+        frame.set(
+            readers.length + i,
+            memory.array(results[i]),
+            (int) (offset - memory.origin(results[i])));
       }
       code.run(frame, count);
     }

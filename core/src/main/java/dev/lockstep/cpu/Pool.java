@@ -49,7 +49,12 @@ final class Pool {
     int length = Array.getLength(array);
     if (length >= MIN_LENGTH) {
       Class<?> primitive = array.getClass().componentType();
-      keep(new Idle(new SoftReference<>(array), primitive, length, (long) length * ScalarType.storedAs(primitive).bytes()));
+      keep(
+          new Idle(
+              new SoftReference<>(array),
+              primitive,
+              length,
+              (long) length * ScalarType.storedAs(primitive).bytes()));
     }
   }
 

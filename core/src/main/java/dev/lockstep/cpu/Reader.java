@@ -37,9 +37,13 @@ final class Reader {
 
   void read(long position, int count, Frame frame, int slot) {
     Source.Access access = source.access();
-    boolean inPlace = access != Source.Access.GATHERED && (access != Source.Access.EITHER || (walk.step == 1 && walk.isInOneRow(position, count)));
+    boolean inPlace =
+        access != Source.Access.GATHERED
+            && (access != Source.Access.EITHER
+                || (walk.step == 1 && walk.isInOneRow(position, count)));
     if (inPlace && buffer != null) {
-      frame.set(slot, memory.array(buffer), (int) (walk.offsetAt(position) - memory.origin(buffer)));
+      frame.set(
+          slot, memory.array(buffer), (int) (walk.offsetAt(position) - memory.origin(buffer)));
     } else if (source.panel() == 0 || !readFromPanel(position, count, frame, slot)) {
       frame.set(slot, gathered(position, access == Source.Access.UNIFORM ? 1 : count), 0);
     }
@@ -65,10 +69,17 @@ final class Reader {
     if (buffer == null) {
       walk.count(position, count, strips);
     } else if (inOneRow && shifts.getLast() == shifts.size() - 1) {
-      walk.gatherAdjacent(memory.array(buffer), memory.origin(buffer), position, count, strips, shifts.size());
+      walk.gatherAdjacent(
+          memory.array(buffer), memory.origin(buffer), position, count, strips, shifts.size());
     } else {
       for (int i = 0; i < shifts.size(); i++) {
-        walk.gather(memory.array(buffer), memory.origin(buffer) - shifts.get(i), position, count, strips, i * Bank.PITCH);
+        walk.gather(
+            memory.array(buffer),
+            memory.origin(buffer) - shifts.get(i),
+            position,
+            count,
+            strips,
+            i * Bank.PITCH);
       }
     }
   }

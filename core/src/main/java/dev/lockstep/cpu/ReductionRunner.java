@@ -1,9 +1,8 @@
 package dev.lockstep.cpu;
 
 import dev.lockstep.cpu.ReductionTemplate.Group;
-import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.cpu.loop.Address;
-import dev.lockstep.cpu.loop.Bank;
+import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.ReductionOrder;
 import dev.lockstep.scalar.Range;
@@ -13,19 +12,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out a {@link ReductionOrder} on one thread. A state is a bank with a strip for each part of the
- * monoid's tuple, holding every lane of a group's results.
+ * Merges the chunks and lanes of a {@link ReductionOrder} on one thread. A state is a bank with a
+ * strip for each part of the monoid's tuple, holding every lane of a group's results.
  */
 final class ReductionRunner implements Template.Runner {
   private final ReductionTemplate template;
   private final ReductionOrder order;
   private final Memory memory;
-  private final int capacity;
   private final int parts;
-  private final Reader[] readers;
-  private final Frame round;
-  private final Frame rest;
-  private final Frame identity;
+  private final Accumulator accumulator;
   private final Frame merge;
   private final Frame finish;
 
@@ -36,20 +31,16 @@ final class ReductionRunner implements Template.Runner {
     this.template = template;
     this.order = template.order;
     this.memory = memory;
-    this.capacity = order.lanes() * template.width;
+    int capacity = order.lanes() * template.width;
     this.parts = template.state.slots();
-    int strip = order.isAlongRows() ? (int) Math.min(Bank.STRIP, order.length()) : capacity;
-    this.readers = template.sources.newReaders(memory, strip);
-    this.round = template.round.newFrame(strip, memory.faults());
-    this.rest = template.rest.newFrame(strip, memory.faults());
-    this.identity = template.identity.newFrame(capacity, memory.faults());
+    this.accumulator = new Accumulator(template, memory);
     this.merge = template.merge.newFrame(capacity, memory.faults());
     this.finish = template.finish.newFrame(capacity, memory.faults());
   }
 
   @Override
   public void compute(long from, long to) {
-    refresh();
+    accumulator.refresh();
     for (long at = from; at < to; ) {
       Group group = template.groupAt(at, to);
       reduce(group, 0, order.chunks() - 1, 0, null);
@@ -83,7 +74,8 @@ final class ReductionRunner implements Template.Runner {
   }
 
   /** Leaves the state of the chunks from {@code first} to {@code last} at {@code depth}. */
-  private void reduce(Group group, long first, long last, int depth, @Nullable Consumer<Range> feed) {
+  private void reduce(
+      Group group, long first, long last, int depth, @Nullable Consumer<Range> feed) {
     if (first < last) {
       memory.checkCancelled();
       long middle = ReductionTemplate.middle(first, last);
@@ -96,60 +88,9 @@ final class ReductionRunner implements Template.Runner {
     long to = Math.min(order.length(), from + order.chunkLength());
     if (feed != null) {
       feed.accept(new Range(from, to - 1));
-      refresh();
+      accumulator.refresh();
     }
-    accumulate(group, from, to, state(depth));
-  }
-
-  private void accumulate(Group group, long from, long to, Object[] state) {
-    identity.setAll(0, state, 0);
-    template.identity.run(identity, order.lanes() * group.count());
-    if (order.isAlongRows()) {
-      for (int row = 0; row < group.count(); row++) {
-        long start = (group.first() + row) * order.length();
-        int lane = row * order.lanes();
-        for (long run = from; run < to; run += order.runLength(), lane += order.runLanes()) {
-          alongRun(start + run, start + Math.min(to, run + order.runLength()), state, lane);
-        }
-      }
-    } else {
-      acrossResults(group, from, to, state);
-    }
-  }
-
-  private void alongRun(long from, long to, Object[] state, int offset) {
-    for (long at = from; at < to; ) {
-      boolean apart = to - at < order.runLanes() || (at == from && template.startsApart);
-      int count = (int) (apart ? Math.min(order.runLanes(), to - at) : Math.min(template.strip, (to - at) & -order.runLanes()));
-      step(apart, at, count, state, offset);
-      at += count;
-    }
-  }
-
-  private void acrossResults(Group group, long from, long to, Object[] state) {
-    long inner = order.inner();
-    long start = group.first() / inner * order.length() * inner + group.first() % inner;
-    for (long element = from; element < to; element += order.lanes()) {
-      boolean apart = element == from && template.startsApart;
-      int filled = (int) Math.min(order.lanes(), to - element);
-      if (group.count() == inner) {
-        step(apart, start + element * inner, filled * group.count(), state, 0);
-      } else {
-        // With only part of a row of results, the lanes' elements are not adjacent.
-        for (int lane = 0; lane < filled; lane++) {
-          step(apart, start + (element + lane) * inner, group.count(), state, lane * group.count());
-        }
-      }
-    }
-  }
-
-  private void step(boolean apart, long position, int count, Object[] state, int offset) {
-    Frame frame = apart ? round : rest;
-    frame.setAll(0, state, offset);
-    for (int i = 0; i < readers.length; i++) {
-      readers[i].read(position, count, frame, parts + i);
-    }
-    (apart ? template.round : template.rest).run(frame, count);
+    accumulator.chunk(group, from, to, state(depth));
   }
 
   /** Rows keep their lanes together. Merging them for all rows at once needs the transpose. */
@@ -157,20 +98,39 @@ final class ReductionRunner implements Template.Runner {
     Object[] turned = state(1);
     for (int part = 0; part < template.stateBlocks.size(); part++) {
       Address at = template.state.address(part);
-      template.stateBlocks.get(part).copy(state[at.slot()], at.distance(), 1, order.lanes(), turned[at.slot()], at.distance(), group.count(), 1, order.lanes(), group.count());
+      template
+          .stateBlocks
+          .get(part)
+          .copy(
+              state[at.slot()],
+              at.distance(),
+              1,
+              order.lanes(),
+              turned[at.slot()],
+              at.distance(),
+              group.count(),
+              1,
+              order.lanes(),
+              group.count());
     }
     return turned;
   }
 
   private void finish(Group group, Object[] given) {
-    Object[] state = order.isAlongRows() && group.count() > 1 ? laneAfterLane(group, given) : given;
+    Object[] state =
+        order.dealing() instanceof ReductionOrder.InRuns && group.count() > 1
+            ? laneAfterLane(group, given)
+            : given;
     for (int half = order.lanes() / 2 * group.count(); half >= group.count(); half /= 2) {
       merge(state, state, half, half);
     }
     finish.setAll(0, state, 0);
     List<Buffer> results = template.kernel.results();
     for (int i = 0; i < results.size(); i++) {
-      finish.set(parts + i, memory.array(results.get(i)), (int) (group.first() - memory.origin(results.get(i))));
+      finish.set(
+          parts + i,
+          memory.array(results.get(i)),
+          (int) (group.first() - memory.origin(results.get(i))));
     }
     template.finish.run(finish, group.count());
   }
@@ -188,19 +148,9 @@ final class ReductionRunner implements Template.Runner {
     return states.get(depth);
   }
 
-  private void refresh() {
-    for (Reader reader : readers) {
-      reader.refresh();
-    }
-  }
-
   @Override
   public void release() {
-    for (Reader reader : readers) {
-      reader.release();
-    }
-    round.clear();
-    rest.clear();
+    accumulator.release();
     finish.clear();
   }
 }

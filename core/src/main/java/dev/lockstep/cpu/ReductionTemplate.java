@@ -9,6 +9,9 @@ import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Operand;
 import dev.lockstep.plan.ReductionOrder;
+import dev.lockstep.plan.ReductionOrder.InRounds;
+import dev.lockstep.plan.ReductionOrder.InRuns;
+import dev.lockstep.plan.ReductionOrder.InSequence;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
@@ -25,6 +28,11 @@ import java.util.concurrent.ArrayBlockingQueue;
  * the monoid's formulas read and write back.
  */
 final class ReductionTemplate implements Template {
+  /**
+   * Up to this many instructions for an element, storing the state is worth sharing among rounds.
+   */
+  private static final int CHEAP = 15;
+
   final Kernel.Reduction kernel;
   final ReductionOrder order;
   final Bank state;
@@ -34,16 +42,19 @@ final class ReductionTemplate implements Template {
   /** The most results that are reduced side by side. */
   final int width;
 
-  /** The most elements for one call of {@link #rest}. */
-  final int strip;
+  /** Whether strips pass through scratch, which limits their length. */
+  final boolean usesScratch;
 
   /** Takes one round, or part of one, into any state. */
   final Loop round;
 
-  /** Takes more into a state that has had a round: many rounds if the order runs along rows. */
-  final Loop rest;
+  /** Does most of the work: many rounds of a run, one round of each stream, or one later round. */
+  final Loop main;
 
-  /** Whether the first round must go through {@link #round}. */
+  /** How many rounds, each with its own sources, {@link #main} takes side by side. */
+  final int streams;
+
+  /** Whether {@link #main} relies on the first round's having gone through {@link #round}. */
   final boolean startsApart;
 
   final Loop identity;
@@ -70,18 +81,29 @@ final class ReductionTemplate implements Template {
     }
     // Rows of several chunks go one at a time, so that memory is read in order.
     long rows = order.chunks() > 1 ? 1 : Math.min(order.outer(), Bank.STRIP / order.lanes());
-    this.width = (int) (order.isAlongRows() ? rows : Math.min(order.inner(), Bank.STRIP));
+    this.width =
+        (int) (order.dealing() instanceof InRuns ? rows : Math.min(order.inner(), Bank.STRIP));
     long boundary = order.lanes() == 1 ? order.inner() : order.length() * order.inner();
     this.sources = new Sources(kernel.body().operands(), boundary, loops);
 
     List<Address> first = state.addresses(0);
-    List<Address> withSources = joined(first, sources.addresses(state.slots()));
-    Formula later = withBody(monoid.laterStep());
     this.startsApart = !monoid.laterStep().equals(monoid.step());
-    this.rest = order.isAlongRows() ? loops.folding(later, withSources, order.runLanes()) : loops.get(later, withSources, first);
-    boolean needsRound = startsApart || (order.isAlongRows() && order.length() % order.runLanes() != 0);
-    this.round = needsRound ? loops.get(withBody(monoid.step()), withSources, first) : rest;
-    this.strip = rest.usesScratch() || sources.gathered() > 0 ? Bank.STRIP : order.runLength();
+    boolean cheap = kernel.body().operations() + monoid.step().cost() <= CHEAP;
+    this.streams =
+        order.dealing() instanceof InRounds && cheap && !sources.hasPanels() ? InRounds.STREAMS : 1;
+    this.main =
+        switch (order.dealing()) {
+          case InRuns runs ->
+              loops.folding(withBody(monoid.laterStep(), 1), addresses(1), runs.runLanes());
+          case InRounds _ -> loops.get(withBody(monoid.step(), streams), addresses(streams), first);
+          case InSequence _ -> loops.get(withBody(monoid.laterStep(), 1), addresses(1), first);
+        };
+    boolean mainSuffices =
+        !startsApart
+            && order.dealing() instanceof InRuns runs
+            && order.length() % runs.runLanes() == 0;
+    this.round = mainSuffices ? main : loops.get(withBody(monoid.step(), 1), addresses(1), first);
+    this.usesScratch = main.usesScratch() || sources.gathered() > 0;
 
     List<Address> results = new ArrayList<>();
     for (int i = 0; i < kernel.results().size(); i++) {
@@ -92,23 +114,35 @@ final class ReductionTemplate implements Template {
     this.finish = loops.get(monoid.finish(), first, results);
   }
 
-  private static List<Address> joined(List<Address> first, List<Address> second) {
-    List<Address> both = new ArrayList<>(first);
+  private static <T> List<T> joined(List<T> first, List<T> second) {
+    List<T> both = new ArrayList<>(first);
     both.addAll(second);
     return both;
   }
 
-  /** A step that takes the state and the body's operands, in place of the body's results. */
-  private Formula withBody(Formula step) {
+  /** The state's addresses, and then the operands' for each stream. */
+  private List<Address> addresses(int count) {
+    List<Address> addresses = state.addresses(0);
+    for (int stream = 0; stream < count; stream++) {
+      addresses.addAll(sources.addresses(state.slots() + stream * sources.list().size()));
+    }
+    return addresses;
+  }
+
+  /** Some steps in a row, which take the body's operands in place of its results. */
+  private Formula withBody(Formula step, int count) {
     Fused body = kernel.body();
     FormulaBuilder builder = new FormulaBuilder();
-    List<Expr> arguments = builder.arguments(kernel.monoid().state());
-    List<Expr> operands = new ArrayList<>();
-    for (Operand operand : body.operands()) {
-      operands.add(builder.argument(arguments.size() + operands.size(), operand.type(), operand.range()));
+    List<Expr> current = builder.arguments(kernel.monoid().state());
+    int next = current.size();
+    for (int stream = 0; stream < count; stream++) {
+      List<Expr> operands = new ArrayList<>();
+      for (Operand operand : body.operands()) {
+        operands.add(builder.argument(next++, operand.type(), operand.range()));
+      }
+      current = builder.inline(step, joined(current, builder.inline(body.formula(), operands)));
     }
-    arguments.addAll(builder.inline(body.formula(), operands));
-    return builder.build(builder.inline(step, arguments));
+    return builder.build(current);
   }
 
   Object[] newState() {
@@ -121,7 +155,10 @@ final class ReductionTemplate implements Template {
   }
 
   Group groupAt(long first, long end) {
-    long room = order.isAlongRows() ? width : Math.min(width, order.inner() - first % order.inner());
+    long room =
+        order.dealing() instanceof InRuns
+            ? width
+            : Math.min(width, order.inner() - first % order.inner());
     return new Group(first, (int) Math.min(room, end - first));
   }
 
@@ -133,7 +170,9 @@ final class ReductionTemplate implements Template {
     return groups;
   }
 
-  /** Where the merge tree divides the chunks from {@code first} to {@code last}: the right's first. */
+  /**
+   * Where the merge tree divides the chunks from {@code first} to {@code last}: the right's first.
+   */
   static long middle(long first, long last) {
     return first + (last - first + 1) / 2;
   }
@@ -160,6 +199,6 @@ final class ReductionTemplate implements Template {
 
   @Override
   public List<String> notes() {
-    return List.of(rest.status() + sources.remark());
+    return List.of(main.status() + sources.remark());
   }
 }

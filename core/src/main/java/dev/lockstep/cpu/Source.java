@@ -6,14 +6,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What fills one slot of a frame: an operand, and any others that walk the same buffer a few elements
- * further on, as the taps of a stencil or the channels of a pixel do.
+ * What fills one slot of a frame: an operand, and any others that walk the same buffer a few
+ * elements further on, as the taps of a stencil or the channels of a pixel do.
  *
  * @param buffer null for an index
  * @param shifts each operand's distance from the first, in rising order
  * @param panel see {@link dev.lockstep.plan.Operand#panel}
  */
-record Source(@Nullable Buffer buffer, ScalarType type, Walk walk, Access access, List<Integer> shifts, int panel) {
+record Source(
+    @Nullable Buffer buffer,
+    ScalarType type,
+    Walk walk,
+    Access access,
+    List<Integer> shifts,
+    int panel) {
 
   /** How its elements reach the loop. */
   enum Access {

@@ -35,11 +35,19 @@ final class Sources {
       if (slot == list.size()) {
         Walk walk = new Walk(operand.layout(), loops.blocks(operand.type()));
         firsts.add(operand);
-        list.add(new Source(operand.buffer(), operand.type(), walk, access(operand, walk, boundary), new ArrayList<>(), operand.panel()));
+        list.add(
+            new Source(
+                operand.buffer(),
+                operand.type(),
+                walk,
+                access(operand, walk, boundary),
+                new ArrayList<>(),
+                operand.panel()));
       }
       Source source = list.get(slot);
       int shift = (int) (operand.layout().start() - firsts.get(slot).layout().start());
-      int distance = source.access() == Access.GATHERED ? source.shifts().size() * Bank.PITCH : shift;
+      int distance =
+          source.access() == Access.GATHERED ? source.shifts().size() * Bank.PITCH : shift;
       addresses[index] = new Address(slot, distance, source.access() == Access.UNIFORM);
       source.shifts().add(shift);
       gathered += source.access() == Access.GATHERED || source.access() == Access.EITHER ? 1 : 0;
@@ -79,13 +87,24 @@ final class Sources {
     return moved;
   }
 
+  boolean hasPanels() {
+    for (Source source : list) {
+      if (source.panel() > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** How many operands may pass through scratch. */
   int gathered() {
     return gathered;
   }
 
   String remark() {
-    return gathered == 0 ? "" : "; " + gathered + " of " + addresses.length + " operands gathered first";
+    return gathered == 0
+        ? ""
+        : "; " + gathered + " of " + addresses.length + " operands gathered first";
   }
 
   Reader[] newReaders(Memory memory, int capacity) {

@@ -43,7 +43,8 @@ final class StageCode {
       feeders.add(Template.of(feeder, loops));
       operations += feeder.operations();
     }
-    this.parallel = (tiles > 1 || splitsReduction) && new Cost(operations, 0).nanos() > PARALLEL_NANOS;
+    this.parallel =
+        (tiles > 1 || splitsReduction) && new Cost(operations, 0).nanos() > PARALLEL_NANOS;
   }
 
   void describe(Map<Kernel, List<String>> notes) {

@@ -47,7 +47,9 @@ final class StageRun {
     }
   }
 
-  /** Threads take subtrees of the one fixed merge tree, so their number cannot change the result. */
+  /**
+   * Threads take subtrees of the one fixed merge tree, so their number cannot change the result.
+   */
   private void splitReduction(int threads) {
     ReductionTemplate template = (ReductionTemplate) code.root;
     List<ReductionTemplate.Group> groups = template.groups(0, code.size);
@@ -61,13 +63,17 @@ final class StageRun {
           Worker worker = worker(member);
           ReductionTemplate.Group group = groups.get((int) (task / parts.size()));
           partials[(int) task] =
-              ((ReductionRunner) worker.root).partial(
-                  group,
-                  parts.get((int) (task % parts.size())),
-                  elements -> worker.feed(group.positions(), elements));
+              ((ReductionRunner) worker.root)
+                  .partial(
+                      group,
+                      parts.get((int) (task % parts.size())),
+                      elements -> worker.feed(group.positions(), elements));
         });
     for (int i = 0; i < groups.size(); i++) {
-      ((ReductionRunner) worker(0).root).complete(groups.get(i), Arrays.asList(partials).subList(i * parts.size(), (i + 1) * parts.size()));
+      ((ReductionRunner) worker(0).root)
+          .complete(
+              groups.get(i),
+              Arrays.asList(partials).subList(i * parts.size(), (i + 1) * parts.size()));
     }
   }
 
@@ -108,7 +114,7 @@ final class StageRun {
       @Nullable Range[] needs = code.bounds.needs(positions, elements);
       for (int i = 0; i < feeders.length; i++) {
         Range need = needs[i];
-        if (need != null) {
+        if (need != null && !code.feeders.get(i).borrow(need, memory)) {
           for (Buffer result : stage.feeders().get(i).results()) {
             memory.moveWindow(result, need);
           }

@@ -2,6 +2,7 @@ package dev.lockstep.cpu;
 
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.plan.Kernel;
+import dev.lockstep.scalar.Range;
 import java.util.List;
 
 /** How to walk one kind of kernel in strips. A template never touches an element itself. */
@@ -24,6 +25,11 @@ sealed interface Template permits ElementwiseTemplate, ReductionTemplate {
   }
 
   Runner newRunner(Memory memory);
+
+  /** If these positions of the result lie ready in another buffer, points memory at them there. */
+  default boolean borrow(Range positions, Memory memory) {
+    return false;
+  }
 
   /** Remarks for {@code explain}. */
   List<String> notes();

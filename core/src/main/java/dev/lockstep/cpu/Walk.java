@@ -41,6 +41,10 @@ final class Walk {
     return oneRow ? layout.start() + position * step : layout.offsetAt(position);
   }
 
+  boolean isOneRun() {
+    return oneRow && step == 1;
+  }
+
   boolean isInOneRow(long position, int count) {
     return oneRow || position % row + count <= row;
   }
@@ -51,25 +55,42 @@ final class Walk {
   }
 
   /** Gathers from one row, and from its neighbours 1, 2, ... elements on, to a strip each. */
-  void gatherAdjacent(Object array, long origin, long position, int count, Object strips, int neighbours) {
-    blocks.copy(array, (int) (offsetAt(position) - origin), 1, (int) step, strips, 0, Bank.PITCH, 1, neighbours, count);
+  void gatherAdjacent(
+      Object array, long origin, long position, int count, Object strips, int neighbours) {
+    blocks.copy(
+        array,
+        (int) (offsetAt(position) - origin),
+        1,
+        (int) step,
+        strips,
+        0,
+        Bank.PITCH,
+        1,
+        neighbours,
+        count);
   }
 
   void scatter(Object array, long origin, long position, int count, Object strip, int at) {
     move(array, origin, position, count, strip, at, false);
   }
 
-  private void move(Object array, long origin, long position, int count, Object strip, int at, boolean toStrip) {
+  private void move(
+      Object array, long origin, long position, int count, Object strip, int at, boolean toStrip) {
     for (int done = 0; done < count; ) {
       long next = position + done;
       long column = next % row;
       int columns = (int) Math.min(row - column, count - done);
-      int rows = columns < row ? 1 : (int) Math.min((count - done) / row, rowsInBlock - next / row % rowsInBlock);
+      int rows =
+          columns < row
+              ? 1
+              : (int) Math.min((count - done) / row, rowsInBlock - next / row % rowsInBlock);
       int offset = (int) (offsetAt(next) - origin);
       if (toStrip) {
-        blocks.copy(array, offset, (int) rowStep, (int) step, strip, at + done, columns, 1, rows, columns);
+        blocks.copy(
+            array, offset, (int) rowStep, (int) step, strip, at + done, columns, 1, rows, columns);
       } else {
-        blocks.copy(strip, at + done, columns, 1, array, offset, (int) rowStep, (int) step, rows, columns);
+        blocks.copy(
+            strip, at + done, columns, 1, array, offset, (int) rowStep, (int) step, rows, columns);
       }
       done += rows * columns;
     }

@@ -6,7 +6,9 @@ import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The engine and the thread limit in force: those of the enclosing scope, or the JVM's defaults. */
+/**
+ * The engine and the thread limit in force: those of the enclosing scope, or the JVM's defaults.
+ */
 public final class Settings {
   private static final int MAX_THREADS = 1024;
   private static final ScopedValue<Engine> ENGINE = ScopedValue.newInstance();

@@ -32,6 +32,6 @@ public sealed interface Node {
   /** The monoid over the given ascending axes of operands of one shape. Those axes are dropped. */
   record Reduce(Monoid monoid, List<Integer> axes) implements Node {}
 
-  /** The monoid over each box of the given size that fits. Its results are valid elements again. */
-  record Window(Monoid monoid, Shape size) implements Node {}
+  /** The monoid over each run of {@code width} neighbours that fits along an axis. */
+  record Window(Monoid monoid, int axis, long width) implements Node {}
 }

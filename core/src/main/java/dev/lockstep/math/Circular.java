@@ -11,11 +11,13 @@ final class Circular {
 
   /** (sin r - r) / r³, in r². */
   private static final Series SIN =
-      new Series(n -> -Series.alternating(n) * Series.inverseFactorial(2 * n + 3), 0, R_SQUARED, 0.7);
+      new Series(
+          n -> -Series.alternating(n) * Series.inverseFactorial(2 * n + 3), 0, R_SQUARED, 0.7);
 
   /** (cos r - 1 + r²/2) / r⁴, in r². */
   private static final Series COS =
-      new Series(n -> Series.alternating(n) * Series.inverseFactorial(2 * n + 4), 0, R_SQUARED, 0.6);
+      new Series(
+          n -> Series.alternating(n) * Series.inverseFactorial(2 * n + 4), 0, R_SQUARED, 0.6);
 
   /** (tan r - r) / r³, in r². */
   private static final Series TAN = new Series(n -> Series.tangent(n + 1), 0, R_SQUARED, 0.6);

@@ -21,7 +21,10 @@ final class Division {
       Expr whole = Rounding.rint(wraps(truncated, y).select(quotient.minus(1), quotient));
       return y.eq(0).select(x.div(y), whole.eq(0).select(whole.copySign(x.div(y)), whole));
     }
-    Expr multiplied = y.op() instanceof Op.Literal literal && literal.bits() > 0 ? byConstant(x, literal.bits()) : null;
+    Expr multiplied =
+        y.op() instanceof Op.Literal literal && literal.bits() > 0
+            ? byConstant(x, literal.bits())
+            : null;
     return multiplied != null ? multiplied.to(x.type()) : throughFloats(x, y);
   }
 
@@ -50,7 +53,8 @@ final class Division {
   /** A rounded quotient of small enough whole numbers never reaches the next whole number. */
   private static Expr throughFloats(Expr x, Expr y) {
     Range both = x.range().union(y.range());
-    ScalarType through = new Range(-0xFFFF, 0xFFFF).contains(both) ? ScalarType.F32 : ScalarType.F64;
+    ScalarType through =
+        new Range(-0xFFFF, 0xFFFF).contains(both) ? ScalarType.F32 : ScalarType.F64;
     Expr a = x.to(through);
     Expr b = y.to(through);
     Expr quotient = Rounding.floor(a.div(b));

@@ -7,7 +7,8 @@ final class Exponentials {
   private static final double LN2 = 0.6931471805599453;
 
   /** (e^r - 1 - r) / r². */
-  private static final Series EXP = new Series(n -> Series.inverseFactorial(n + 2), -0.35, 0.35, 0.17);
+  private static final Series EXP =
+      new Series(n -> Series.inverseFactorial(n + 2), -0.35, 0.35, 0.17);
 
   /** (sinh x - x) / x³, in x². */
   private static final Series SINH = new Series(n -> Series.inverseFactorial(2 * n + 3), 0, 1, 1);
@@ -44,7 +45,9 @@ final class Exponentials {
       Expr half = exponent.ushr(1);
       int fraction = r.type().fractionBits();
       Expr ofR = EXP.at(r).fma(r, one).fma(r, one);
-      Expr scaled = ofR.times(half.shl(fraction).asFloat()).times(exponent.minus(half).shl(fraction).asFloat());
+      Expr scaled =
+          ofR.times(half.shl(fraction).asFloat())
+              .times(exponent.minus(half).shl(fraction).asFloat());
       // Past this the result is surely zero or infinite, and the exponent's bits are nonsense.
       int bias = x.type().exponentBias();
       Expr beyond = x.abs().gt((bias + fraction + 3) * LN2);

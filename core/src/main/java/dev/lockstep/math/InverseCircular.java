@@ -8,7 +8,8 @@ final class InverseCircular {
   private static final Series ASIN = new Series(InverseCircular::arcsineTerm, 0, 0.25, 0.5);
 
   /** (atan x - x) / x³, in x². */
-  private static final Series ATAN = new Series(n -> -Series.alternating(n) / (2.0 * n + 3), 0, 0.25, 0.3);
+  private static final Series ATAN =
+      new Series(n -> -Series.alternating(n) / (2.0 * n + 3), 0, 0.25, 0.3);
 
   private InverseCircular() {}
 
@@ -49,7 +50,8 @@ final class InverseCircular {
 
   static Expr acos(Expr x) {
     Arc arc = Arc.of(x);
-    Expr quarterTurns = arc.small().select(x.constant(1), x.lt(0).select(x.constant(2), x.constant(0)));
+    Expr quarterTurns =
+        arc.small().select(x.constant(1), x.lt(0).select(x.constant(2), x.constant(0)));
     return arc.from(quarterTurns, arc.small().select(x.constant(-1), x.constant(2)).flipSign(x));
   }
 

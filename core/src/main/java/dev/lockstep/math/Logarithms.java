@@ -23,12 +23,18 @@ final class Logarithms {
       int fraction = x.type().fractionBits();
       int bias = x.type().exponentBias();
       Expr subnormal = x.lt(Math.scalb(1.0, 1 - bias));
-      Expr bits = subnormal.select(x.times(Math.scalb(1.0, fraction)), x).usually(x, subnormal).bits();
+      Expr bits =
+          subnormal.select(x.times(Math.scalb(1.0, fraction)), x).usually(x, subnormal).bits();
       // Moves the step between exponents from 1 down to the root of a half.
       Expr one = x.constant(1).bits();
       Expr exponent = bits.plus(one.minus(x.constant(Math.sqrt(0.5)).bits())).ushr(fraction);
       Expr m = bits.minus(exponent.shl(fraction)).plus(one).asFloat();
-      Expr k = Rounding.toFloat(exponent).minus(subnormal.select(x.constant(bias + fraction), x.constant(bias)).usually(x.constant(bias), subnormal));
+      Expr k =
+          Rounding.toFloat(exponent)
+              .minus(
+                  subnormal
+                      .select(x.constant(bias + fraction), x.constant(bias))
+                      .usually(x.constant(bias), subnormal));
       Expr f = m.minus(1);
       Expr s = f.div(m.plus(1));
       Expr residue = s.neg().fma(f, s.fma(-2, f));
@@ -104,11 +110,14 @@ final class Logarithms {
     Wide square = Wide.product(s, s);
     Expr z = square.high();
     Wide twoThirds = Wide.constant(x, 2.0 / 3, 3.700743415417188e-17);
-    Wide factor = Wide.orderedSum(twoThirds.high(), z.times(QUINTIC.at(z))).plusSmall(twoThirds.low());
+    Wide factor =
+        Wide.orderedSum(twoThirds.high(), z.times(QUINTIC.at(z))).plusSmall(twoThirds.low());
     Wide cubic = square.times(s).times(factor);
     // The slope of 2 atanh s carries the low part of s into the sum.
     Expr slope = z.fma(z, z).fma(2, z.constant(2));
-    Wide ofM = Wide.orderedSum(s.plus(s), cubic.high()).plusSmall(reduced.s().low().fma(slope, cubic.low()));
+    Wide ofM =
+        Wide.orderedSum(s.plus(s), cubic.high())
+            .plusSmall(reduced.s().low().fma(slope, cubic.low()));
     Wide ofPower = Exponentials.ln2(x).times(reduced.k());
     return Wide.orderedSum(ofPower.high(), ofM.high()).plusSmall(ofPower.low().plus(ofM.low()));
   }

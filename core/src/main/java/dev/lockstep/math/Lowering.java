@@ -15,7 +15,9 @@ public final class Lowering {
 
   /** The result holds no {@link Op.Function}, nor the operations on I64 that AVX2 lacks. */
   public static Formula apply(Formula formula) {
-    return Narrowing.apply(formula).rewrite(Lowering::expand).rewrite(Lowering::avoidLongOperations);
+    return Narrowing.apply(formula)
+        .rewrite(Lowering::expand)
+        .rewrite(Lowering::avoidLongOperations);
   }
 
   private static Expr expand(FormulaBuilder builder, Term term, List<Expr> operands) {
@@ -39,6 +41,8 @@ public final class Lowering {
           ? source.to(ScalarType.I32).to(plain.type())
           : Rounding.fromLong(source, plain.type());
     }
-    return source.type().isFloat() && plain.type() == ScalarType.I64 ? Rounding.toLong(source) : plain;
+    return source.type().isFloat() && plain.type() == ScalarType.I64
+        ? Rounding.toLong(source)
+        : plain;
   }
 }

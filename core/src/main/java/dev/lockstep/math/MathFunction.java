@@ -95,7 +95,10 @@ public enum MathFunction implements Op.Function {
       return Range.ALL;
     }
     return switch (this) {
-      case FLOOR_DIV -> new Range(Math.floorDiv(Math.min(x.min(), 0), divisor.min()), Math.max(x.max(), 0) / divisor.min());
+      case FLOOR_DIV ->
+          new Range(
+              Math.floorDiv(Math.min(x.min(), 0), divisor.min()),
+              Math.max(x.max(), 0) / divisor.min());
       case FLOOR_MOD -> new Range(0, divisor.max() - 1);
       default -> Range.ALL;
     };

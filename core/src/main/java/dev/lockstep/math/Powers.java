@@ -69,7 +69,8 @@ final class Powers {
     Expr scale = huge.select(down, tiny.select(up, x.constant(1)));
     Expr a = x.times(scale);
     Expr b = y.times(scale);
-    Expr root = a.fma(a, b.times(b)).sqrt().times(huge.select(up, tiny.select(down, x.constant(1))));
+    Expr root =
+        a.fma(a, b.times(b)).sqrt().times(huge.select(up, tiny.select(down, x.constant(1))));
     return x.isInfinite().or(y.isInfinite()).select(x.highest(), root);
   }
 }

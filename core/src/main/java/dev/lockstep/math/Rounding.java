@@ -56,6 +56,10 @@ final class Rounding {
     Expr x = value.to(ScalarType.F64);
     Expr rounder = x.constant(rounder(x));
     Expr whole = floor(x.abs()).flipSign(x);
-    return whole.plus(rounder).bits().minus(rounder.bits()).unless(x.abs().lt(0x1p50).not(), "toLong", x);
+    return whole
+        .plus(rounder)
+        .bits()
+        .minus(rounder.bits())
+        .unless(x.abs().lt(0x1p50).not(), "toLong", x);
   }
 }

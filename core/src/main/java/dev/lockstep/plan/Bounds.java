@@ -39,10 +39,12 @@ public final class Bounds {
         Integer feeder = feeders.get(operand.buffer());
         Layout layout = operand.layout();
         if (feeder != null && kernel instanceof Kernel.Elementwise map) {
-          reads.add(new Read(feeder, map.pieces().get(piece).place().merged(), layout.merged(), null));
+          reads.add(
+              new Read(feeder, map.pieces().get(piece).place().merged(), layout.merged(), null));
         } else if (feeder != null && kernel instanceof Kernel.Reduction reduction) {
           Layout across = layout.along(reduction.order().kept()).merged();
-          Layout along = layout.along(reduction.order().reduced()).merged().movedBy(-layout.start());
+          Layout along =
+              layout.along(reduction.order().reduced()).merged().movedBy(-layout.start());
           reads.add(new Read(feeder, Layout.dense(across.shape()).merged(), across, along));
         }
       }
@@ -67,7 +69,8 @@ public final class Bounds {
     return needs;
   }
 
-  private static void add(List<Read> reads, Range positions, @Nullable Range elements, @Nullable Range[] needs) {
+  private static void add(
+      List<Read> reads, Range positions, @Nullable Range elements, @Nullable Range[] needs) {
     for (Read read : reads) {
       long from = read.place().countBelow(positions.min());
       long to = read.place().countBelow(positions.max() + 1);
@@ -75,7 +78,10 @@ public final class Bounds {
         Range offsets = read.across().offsets(new Range(from, to - 1));
         Layout along = read.along();
         if (along != null) {
-          offsets = offsets.plus(along.offsets(elements != null ? elements : new Range(0, along.shape().size() - 1)));
+          offsets =
+              offsets.plus(
+                  along.offsets(
+                      elements != null ? elements : new Range(0, along.shape().size() - 1)));
         }
         Range before = needs[read.feeder()];
         needs[read.feeder()] = before == null ? offsets : before.union(offsets);

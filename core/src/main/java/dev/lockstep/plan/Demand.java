@@ -46,7 +46,8 @@ final class Demand {
     return demand;
   }
 
-  private static void passDown(Program program, int at, double demand, List<Map<Object, Double>> loops) {
+  private static void passDown(
+      Program program, int at, double demand, List<Map<Object, Double>> loops) {
     Step step = program.step(at);
     // A step in several loops answers for that repetition itself, by being stored or not.
     Object own = loops.get(at).size() == 1 ? loops.get(at).keySet().iterator().next() : at;
@@ -57,7 +58,8 @@ final class Demand {
       switch (step.node()) {
         case Node.Map _ -> {
           double count = Math.min(demand, (double) step.shape().size());
-          users.merge(shape.equals(step.shape()) ? own : List.of(own, step.shape()), count, Math::max);
+          users.merge(
+              shape.equals(step.shape()) ? own : List.of(own, step.shape()), count, Math::max);
         }
         case Node.Reduce reduce -> users.put(new ReductionLoop(shape, reduce.axes()), once);
         case Node.Assemble _ -> users.put(new PieceLoop(at, i), once);

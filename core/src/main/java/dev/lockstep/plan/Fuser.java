@@ -84,7 +84,8 @@ final class Fuser {
       case Node.Input input -> Fused.of(Operand.whole(buffers.get(input.slot()), input.range()));
       case Node.Index _ -> index(step);
       case Node.Map map ->
-          Fused.combine(shape, operands(step, shape), x -> x.getFirst().builder().inline(map.formula(), x));
+          Fused.combine(
+              shape, operands(step, shape), x -> x.getFirst().builder().inline(map.formula(), x));
       case Node.View view -> get(step.operands().getFirst()).view(view.affine(), shape);
       case Node.Reshape _ -> reshape(step.operands().getFirst(), shape);
       case Node.Assemble assemble -> assemble(step, assemble.places());
@@ -99,7 +100,9 @@ final class Fuser {
     return Fused.of(new Operand(null, Layout.dense(step.shape()), type, range)).cast(step.type());
   }
 
-  /** A step's operands over {@code shape}, with the heaviest stored if together they are too big. */
+  /**
+   * A step's operands over {@code shape}, with the heaviest stored if together they are too big.
+   */
   private List<Fused> operands(Step step, Shape shape) {
     int weight = 0;
     int heaviest = step.operands().getFirst();
@@ -134,7 +137,8 @@ final class Fuser {
     for (int i = 0; i < places.size(); i++) {
       if (program.step(step.operands().get(i)).shape().size() > 0) {
         Fused body = get(step.operands().get(i));
-        pieces.add(new Kernel.Piece(body, Layout.dense(step.shape()).view(places.get(i), body.shape())));
+        pieces.add(
+            new Kernel.Piece(body, Layout.dense(step.shape()).view(places.get(i), body.shape())));
         Range own = body.formula().resultRange(0);
         range = range == null ? own : range.union(own);
       }
@@ -184,7 +188,9 @@ final class Fuser {
           FormulaBuilder builder = all.getFirst().builder();
           List<Expr> state = builder.inline(monoid.identity(), List.of());
           for (int i = 0; i < all.size(); i += width) {
-            state = monoid.step(state, all.subList(i, i + width));
+            List<Expr> arguments = new ArrayList<>(state);
+            arguments.addAll(all.subList(i, i + width));
+            state = builder.inline(i == 0 ? monoid.step() : monoid.laterStep(), arguments);
           }
           return builder.inline(monoid.finish(), state);
         });
@@ -218,7 +224,9 @@ final class Fuser {
   private Fused store(int at) {
     Fused value = get(at);
     Buffer buffer = fill(value.cast(storedType(value)));
-    Fused loaded = Fused.of(Operand.whole(buffer, value.formula().resultRange(0))).cast(program.step(at).type());
+    Fused loaded =
+        Fused.of(Operand.whole(buffer, value.formula().resultRange(0)))
+            .cast(program.step(at).type());
     fused.put(at, loaded);
     return loaded;
   }

@@ -155,8 +155,11 @@ public final class Layout {
       return steps(axis, low, high).plus(offsets(axis + 1, inner, first % inner, last % inner));
     }
     Range ends =
-        offsets(axis, size, first, (low + 1) * inner - 1).union(offsets(axis, size, high * inner, last));
-    return high - low < 2 ? ends : ends.union(offsets(axis, size, (low + 1) * inner, high * inner - 1));
+        offsets(axis, size, first, (low + 1) * inner - 1)
+            .union(offsets(axis, size, high * inner, last));
+    return high - low < 2
+        ? ends
+        : ends.union(offsets(axis, size, (low + 1) * inner, high * inner - 1));
   }
 
   private Range steps(int axis, long low, long high) {

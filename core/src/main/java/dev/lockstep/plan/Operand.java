@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, Range range) {
   private static final int CACHE_LINE = 64;
-  private static final int PANEL_BYTES = Integer.getInteger("panel", 512);
+
+  /** Strides that are multiples of this fall into few sets of the cache, and lines do not last. */
+  public static final int COLLIDING_BYTES = 1024;
+
   private static final int MAX_PANEL = 1 << 20;
 
   static Operand whole(Buffer buffer, Range range) {
@@ -32,6 +35,8 @@ public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, R
     if (buffer == null || Math.abs(rows.stride(last)) * type.bytes() < CACHE_LINE) {
       return 0;
     }
+    // Where lines do not last from one panel to the next, the prefetched ones must be used at once.
+    int depth = CACHE_LINE * (rows.stride(last) * type.bytes() % COLLIDING_BYTES == 0 ? 8 : 2);
     long inside = rows.shape().extent(last);
     for (int axis = last - 1; axis >= 0 && inside <= MAX_PANEL / 2; axis--) {
       long bytes = Math.abs(rows.stride(axis)) * type.bytes();
@@ -39,7 +44,7 @@ public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, R
       if (bytes > 0 && bytes < CACHE_LINE) {
         // A small array still makes several panels, for several threads.
         long share = Math.min(extent, Math.max(Long.highestOneBit(extent / 8), CACHE_LINE / bytes));
-        return (int) (inside * Math.min(Math.min(share, PANEL_BYTES / bytes), MAX_PANEL / inside));
+        return (int) (inside * Math.min(Math.min(share, depth / bytes), MAX_PANEL / inside));
       }
       inside *= extent;
     }

@@ -44,10 +44,20 @@ public final class PlanText {
    */
   public static String of(Plan plan, String engine, Function<Kernel, List<String>> notes) {
     PlanText writer = new PlanText(plan);
-    writer.line(0, "%s in %s, on %s", count(plan.kernels().size(), "kernel"), count(plan.stages().size(), "stage"), engine);
+    writer.line(
+        0,
+        "%s in %s, on %s",
+        count(plan.kernels().size(), "kernel"),
+        count(plan.stages().size(), "stage"),
+        engine);
     for (int i = 0; i < plan.stages().size(); i++) {
       Stage stage = plan.stages().get(i);
-      writer.line(0, "stage %d: %s%s", i + 1, count(stage.tiles(), "tile"), stage.splitsReduction() ? ", split along the reduction" : "");
+      writer.line(
+          0,
+          "stage %d: %s%s",
+          i + 1,
+          count(stage.tiles(), "tile"),
+          stage.splitsReduction() ? ", split along the reduction" : "");
       for (Kernel kernel : stage.kernels()) {
         writer.kernel(kernel, stage.feeders().contains(kernel));
         notes.apply(kernel).forEach(note -> writer.line(2, "%s", note));
@@ -58,10 +68,14 @@ public final class PlanText {
   }
 
   private void kernel(Kernel kernel, boolean feeder) {
-    String results = kernel.results().stream().map(b -> name(b) + " " + b.type() + " " + b.shape()).collect(joining(", "));
+    String results =
+        kernel.results().stream()
+            .map(b -> name(b) + " " + b.type() + " " + b.shape())
+            .collect(joining(", "));
     String kind =
         switch (kernel) {
-          case Kernel.Elementwise map -> map.isWhole() ? "map" : count(map.pieces().size(), "piece");
+          case Kernel.Elementwise map ->
+              map.isWhole() ? "map" : count(map.pieces().size(), "piece");
           case Kernel.Reduction reduction -> reduction(reduction);
         };
     line(1, "%s = %s%s", results, kind, feeder ? ", kept in cache" : "");
@@ -72,7 +86,12 @@ public final class PlanText {
 
   private static String reduction(Kernel.Reduction reduction) {
     ReductionOrder order = reduction.order();
-    String how = order.lanes() == 1 ? "across results" : "in " + count(order.lanes(), "lane");
+    String how =
+        switch (order.dealing()) {
+          case ReductionOrder.InSequence _ -> "in sequence";
+          case ReductionOrder.InRuns runs -> "in runs on " + count(runs.runLanes(), "lane");
+          case ReductionOrder.InRounds rounds -> "in rounds on " + count(rounds.lanes(), "lane");
+        };
     return "reduce (%s) of %d, %s".formatted(reduction.monoid().name(), order.length(), how);
   }
 
@@ -105,7 +124,9 @@ public final class PlanText {
     return switch (term.op()) {
       case Op.Argument argument -> operand(body.operands().get(argument.index()), withOffsets);
       case Op.Literal literal ->
-          term.type().isFloat() ? Double.toString(literal.asDouble()) : Long.toString(literal.bits());
+          term.type().isFloat()
+              ? Double.toString(literal.asDouble())
+              : Long.toString(literal.bits());
       case Op.Check _ -> "checked(" + operands.get(1) + ")";
       case Op.Shortcut _, Op.Escape _ -> operands.get(1);
       case Primitive.CAST -> term.type() + call;
@@ -130,7 +151,9 @@ public final class PlanText {
   private void decision(Chooser.Decision decision) {
     String options =
         decision.options().stream()
-            .map(option -> String.format(Locale.ROOT, "%s (%.3g ms)", option.name(), option.cost().nanos() / 1e6))
+            .map(option ->
+                String.format(
+                    Locale.ROOT, "%s (%.3g ms)", option.name(), option.cost().nanos() / 1e6))
             .collect(joining(" over "));
     line(0, "for %s %s, chose %s", decision.question(), decision.shape(), options);
   }

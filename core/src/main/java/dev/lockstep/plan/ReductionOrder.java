@@ -7,21 +7,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The order in which a reduction combines its elements. It follows from the shape and the axes
- * alone, so threads, vector width, layout and fusion cannot change a float result.
+ * The order in which a reduction combines its elements. It follows from the shape, the axes and the
+ * type alone, so threads, vector width, layout and fusion cannot change a float result.
  *
  * <p>The axes are arranged as {@code [outer, length, inner]}, where {@code length} is reduced. Each
- * lane takes {@link #ROUNDS} elements in sequence, which makes a chunk. Chunks are merged pairwise,
- * and at the end so are the lanes.
- *
- * <p>Element {@code r} goes to lane {@code r % lanes}, so one round over all lanes and {@code inner}
- * results is consecutive positions. But where {@code inner} is 1, a few lanes at a time take a whole
- * run of elements, so that their state can stay in registers.
+ * result has some lanes, and each lane takes {@code rounds} elements in sequence, which makes a
+ * chunk. Chunks are merged pairwise, and at the end so are the lanes.
  *
  * @param axes the original axes in their new sequence
  * @param kept the places in that sequence of the outer and inner axes
  * @param reduced the places in that sequence of the reduced axes
- * @param runLanes the lanes that share a run, or 0 if there are no runs
  */
 public record ReductionOrder(
     List<Integer> axes,
@@ -30,31 +25,78 @@ public record ReductionOrder(
     long outer,
     long length,
     long inner,
-    int lanes,
-    int runLanes) {
+    Dealing dealing) {
 
-  public static final int ROUNDS = Integer.getInteger("rounds", 128);
+  /** How the elements of a chunk are dealt out to the lanes. */
+  public sealed interface Dealing {
+    int lanes();
+
+    int rounds();
+  }
+
+  /** One lane takes all the elements in order. Vectors run across the results. */
+  public record InSequence() implements Dealing {
+    @Override
+    public int lanes() {
+      return 1;
+    }
+
+    @Override
+    public int rounds() {
+      return SHORT;
+    }
+  }
+
+  /**
+   * For an {@code inner} of 1. A few lanes at a time share a run of consecutive elements, so that
+   * their state can stay in registers.
+   */
+  public record InRuns(int lanes, int rounds, int runLanes) implements Dealing {
+    public int runLength() {
+      return runLanes * rounds;
+    }
+  }
+
+  /**
+   * Element {@code r} goes to lane {@code r % lanes}, so a round over all lanes and {@code inner}
+   * results is consecutive positions. The rounds come from each quarter of the chunk in turn: a
+   * loop can then take four at once, from streams that are long enough for the hardware to
+   * prefetch.
+   */
+  public record InRounds(int lanes) implements Dealing {
+    public static final int STREAMS = 4;
+
+    @Override
+    public int rounds() {
+      return ROUNDS;
+    }
+  }
 
   /** Up to this length a reduction is one sequence, and may be written out in a formula. */
   static final int TINY = 16;
 
-  /** Up to this length, vectorising across results beats folding lanes for each of them. */
-  private static final int SHORT = Integer.getInteger("short", 64);
+  /** Up to this length, vectorising across results beats merging lanes for each of them. */
+  private static final int SHORT = 64;
 
   private static final int MANY_RESULTS = 32;
-  private static final int ROUND_WIDTH = Integer.getInteger("round", 512);
+
+  /** Rounding error grows with this, so it is what F32 can afford. */
+  private static final int ROUNDS = 128;
+
+  /** The most lanes, over all the results that are reduced side by side. */
+  private static final int WIDTH = 512;
 
   static ReductionOrder of(Shape shape, List<Integer> reducedAxes, Monoid monoid) {
     List<Integer> keptAxes = shape.axesOtherThan(reducedAxes);
     long length = shape.select(reducedAxes).size();
     long results = shape.select(keptAxes).size();
-    boolean across = length <= TINY || (length <= SHORT && results >= MANY_RESULTS);
+    boolean inSequence = length <= TINY || (length <= SHORT && results >= MANY_RESULTS);
     int last = -1;
     for (int axis : reducedAxes) {
       last = shape.extent(axis) > 1 ? axis : last;
     }
     int split = 0;
-    while (!across && split < keptAxes.size() && keptAxes.get(split) < last) {
+    while (!inSequence && split < keptAxes.size() && keptAxes.get(split) < last) {
       split++;
     }
     List<Integer> axes = new ArrayList<>(keptAxes);
@@ -65,33 +107,36 @@ public record ReductionOrder(
     }
     long outer = shape.select(keptAxes.subList(0, split)).size();
     long inner = results / outer;
-    int runLanes = across || inner > 1 ? 0 : runLanesFor(monoid);
-    long lanes =
-        across
-            ? 1
-            : runLanes > 0
-                ? Math.min(ROUND_WIDTH, runLanes * (2 * Math.ceilDiv(length, (long) runLanes * ROUNDS) - 1))
-                : Math.max(1, Math.min(ROUND_WIDTH / inner, length / 8));
-    return new ReductionOrder(axes, shape.axesOtherThan(reduced), reduced, outer, length, inner, (int) Long.highestOneBit(lanes), runLanes);
+    Dealing dealing =
+        inSequence
+            ? new InSequence()
+            : inner == 1
+                ? inRuns(length, monoid)
+                : new InRounds(powerOfTwo(Math.min(WIDTH / inner, length / 8)));
+    return new ReductionOrder(
+        axes, shape.axesOtherThan(reduced), reduced, outer, length, inner, dealing);
   }
 
-  /** One cache line of lanes: enough to hide an addition's latency, and still read in order. */
-  private static int runLanesFor(Monoid monoid) {
-    return monoid.state().contains(ScalarType.F64) ? 8 : monoid.state().contains(ScalarType.F32) ? 16 : 32;
+  /** A cache line of lanes: enough to hide an addition's latency, and still read in order. */
+  private static InRuns inRuns(long length, Monoid monoid) {
+    boolean single = monoid.state().contains(ScalarType.F32);
+    int runLanes = monoid.state().contains(ScalarType.F64) ? 8 : single ? 16 : 32;
+    int rounds = single ? ROUNDS : 4 * ROUNDS;
+    long runs = Math.ceilDiv(length, (long) runLanes * rounds);
+    return new InRuns(powerOfTwo(Math.min(WIDTH, runLanes * (2 * runs - 1))), rounds, runLanes);
   }
 
-  /** Whether each result's elements are one run of positions, which is dealt out to the lanes. */
-  public boolean isAlongRows() {
-    return runLanes > 0;
+  private static int powerOfTwo(long atMost) {
+    return (int) Long.highestOneBit(Math.max(1, atMost));
   }
 
-  public int runLength() {
-    return runLanes * ROUNDS;
+  public int lanes() {
+    return dealing.lanes();
   }
 
   /** How many elements of one result make a chunk. */
   public long chunkLength() {
-    return (long) lanes * ROUNDS;
+    return (long) lanes() * dealing.rounds();
   }
 
   public long chunks() {

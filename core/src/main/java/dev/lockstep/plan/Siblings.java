@@ -64,7 +64,8 @@ final class Siblings {
   private static List<Walk> walks(Kernel kernel) {
     List<Walk> walks = new ArrayList<>();
     if (kernel.bodies().size() == 1) {
-      List<Integer> reduced = kernel instanceof Kernel.Reduction reduction ? reduction.order().reduced() : null;
+      List<Integer> reduced =
+          kernel instanceof Kernel.Reduction reduction ? reduction.order().reduced() : null;
       for (Operand stream : kernel.bodies().getFirst().streams()) {
         walks.add(new Walk(stream, reduced));
       }
@@ -88,7 +89,7 @@ final class Siblings {
     }
     if (first instanceof Kernel.Reduction a && second instanceof Kernel.Reduction b) {
       ReductionOrder order = isExact(a) && !isExact(b) ? b.order() : a.order();
-      if (!isExact(b) && order.runLanes() != b.order().runLanes()) {
+      if (!isExact(b) && !order.dealing().equals(b.order().dealing())) {
         return null;
       }
       List<ScalarType> elements = new ArrayList<>();

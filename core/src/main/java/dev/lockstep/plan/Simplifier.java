@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Shares equal steps, and turns each window into reductions of sliding views. */
+/** Shares equal steps, and turns each window into a reduction of a sliding view. */
 final class Simplifier {
   private final List<Step> steps = new ArrayList<>();
   private final Map<Step, Integer> known = new HashMap<>();
@@ -25,7 +25,7 @@ final class Simplifier {
       operands.replaceAll(moved::get);
       moved.add(
           step.node() instanceof Node.Window window
-              ? simplifier.window(window, operands.getFirst())
+              ? simplifier.window(step, window, operands.getFirst())
               : simplifier.add(new Step(step.node(), operands, step.shape(), step.type())));
     }
     List<Integer> outputs = new ArrayList<>(program.outputs());
@@ -42,24 +42,23 @@ final class Simplifier {
     return steps.size() - 1;
   }
 
-  /** One axis after another, outermost first: then only the window's source needs a halo of rows. */
-  private int window(Node.Window window, int source) {
-    int result = source;
-    for (int axis = 0; axis < window.size().rank(); axis++) {
-      long width = window.size().extent(axis);
-      if (width > 1) {
-        Step input = steps.get(result);
-        int rank = input.shape().rank();
-        Shape positions = input.shape().with(axis, input.shape().extent(axis) - width + 1);
-        long[] extents = new long[rank + 1];
-        extents[0] = width;
-        System.arraycopy(positions.toArray(), 0, extents, 1, rank);
-        List<Affine.Move> moves = new ArrayList<>(Affine.identity(rank).moves());
-        moves.addFirst(new Affine.Move(axis, 1));
-        int sliding = add(new Step(new Node.View(Affine.of(rank, moves)), List.of(result), Shape.of(extents), input.type()));
-        result = add(new Step(new Node.Reduce(window.monoid(), List.of(0)), List.of(sliding), positions, input.type()));
-      }
-    }
-    return result;
+  private int window(Step step, Node.Window window, int source) {
+    int rank = step.shape().rank();
+    List<Long> extents = step.shape().toList();
+    extents.addFirst(window.width());
+    List<Affine.Move> moves = new ArrayList<>(Affine.identity(rank).moves());
+    moves.addFirst(new Affine.Move(window.axis(), 1));
+    Step sliding =
+        new Step(
+            new Node.View(Affine.of(rank, moves)),
+            List.of(source),
+            Shape.of(extents),
+            steps.get(source).type());
+    return add(
+        new Step(
+            new Node.Reduce(window.monoid(), List.of(0)),
+            List.of(add(sliding)),
+            step.shape(),
+            step.type()));
   }
 }

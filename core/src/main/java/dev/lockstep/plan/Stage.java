@@ -36,6 +36,8 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile) {
    * axes. Its feeders then run for each chunk.
    */
   public boolean splitsReduction() {
-    return root instanceof Kernel.Reduction reduction && reduction.order().chunks() > 1 && tiles() < 16;
+    return root instanceof Kernel.Reduction reduction
+        && reduction.order().chunks() > 1
+        && tiles() < 16;
   }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Tiler {
   /** Evaluations per tile: few enough that a stage's scratch stays in a core's own cache. */
-  private static final long TILE = Long.getLong("tile", 1 << 15);
+  private static final long TILE = 1 << 15;
 
   /** Tiles may grow to this, to spread the cost of a halo or to take in whole rows. */
   private static final long MAX_TILE = 1 << 20;
@@ -88,12 +88,17 @@ final class Tiler {
     if (best == null) {
       return null;
     }
-    Cost apart = new Cost(kernel.operations() + operations(stage, repetitions(stage)), savedTraffic(stage, kernel));
+    Cost apart =
+        new Cost(
+            kernel.operations() + operations(stage, repetitions(stage)),
+            savedTraffic(stage, kernel));
     boolean feeds =
         chooser.choose(
             "an intermediate",
             kernel.results().getFirst().shape(),
-            List.of(new Option<>("tile by tile", new Cost(least, 0), true), new Option<>("through memory", apart, false)));
+            List.of(
+                new Option<>("tile by tile", new Cost(least, 0), true),
+                new Option<>("through memory", apart, false)));
     return feeds ? best : null;
   }
 
@@ -128,13 +133,15 @@ final class Tiler {
     double[] worst = new double[stage.feeders().size()];
     Bounds bounds = new Bounds(stage);
     for (int sample = 0; sample <= 4; sample++) {
-      Range positions = stage.positions((stage.tiles() - 1) / 4 * sample + (stage.tiles() - 1) % 4 * sample / 4);
+      Range positions =
+          stage.positions((stage.tiles() - 1) / 4 * sample + (stage.tiles() - 1) % 4 * sample / 4);
       double turns = (double) stage.size() / stage.tile();
       @Nullable Range[] needs;
       if (stage.splitsReduction() && stage.root() instanceof Kernel.Reduction root) {
         ReductionOrder order = root.order();
         long first = (order.chunks() - 1) * sample / 4 * order.chunkLength();
-        Range elements = new Range(first, Math.min(order.length(), first + order.chunkLength()) - 1);
+        Range elements =
+            new Range(first, Math.min(order.length(), first + order.chunkLength()) - 1);
         needs = bounds.needs(positions, elements);
         turns *= (double) order.length() / order.chunkLength();
       } else {
@@ -143,7 +150,8 @@ final class Tiler {
       for (int i = 0; i < needs.length; i++) {
         Kernel feeder = stage.feeders().get(i);
         Range need = needs[i];
-        double share = need == null ? 0 : (double) need.length() / feeder.results().getFirst().shape().size();
+        double share =
+            need == null ? 0 : (double) need.length() / feeder.results().getFirst().shape().size();
         worst[i] = Math.max(worst[i], turns * share);
       }
     }
@@ -163,7 +171,10 @@ final class Tiler {
     if (root instanceof Kernel.Reduction reduction) {
       long inner = reduction.order().inner();
       boolean wholeRounds = reduction.order().lanes() > 1 || inner <= MIN_ACROSS;
-      tile = wholeRounds ? Math.ceilDiv(tile, inner) * inner : Math.ceilDiv(tile, MIN_ACROSS) * MIN_ACROSS;
+      tile =
+          wholeRounds
+              ? Math.ceilDiv(tile, inner) * inner
+              : Math.ceilDiv(tile, MIN_ACROSS) * MIN_ACROSS;
     } else {
       for (Operand operand : root.bodies().getFirst().operands()) {
         tile = Math.max(tile, operand.panel());

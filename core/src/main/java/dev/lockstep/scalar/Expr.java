@@ -244,12 +244,14 @@ public final class Expr {
 
   /** This float's bits, as the integer of its width. */
   public Expr bits() {
-    return builder.add(Primitive.BITCAST, type().bits() == 32 ? ScalarType.I32 : ScalarType.I64, List.of(this));
+    return builder.add(
+        Primitive.BITCAST, type().bits() == 32 ? ScalarType.I32 : ScalarType.I64, List.of(this));
   }
 
   /** The float that has this integer's bits. */
   public Expr asFloat() {
-    return builder.add(Primitive.BITCAST, type().bits() == 32 ? ScalarType.F32 : ScalarType.F64, List.of(this));
+    return builder.add(
+        Primitive.BITCAST, type().bits() == 32 ? ScalarType.F32 : ScalarType.F64, List.of(this));
   }
 
   /** This value; but where {@code rare} holds, the library routine's. See {@link Op.Escape}. */
@@ -266,7 +268,9 @@ public final class Expr {
 
   /** This value; but where {@code bad} holds, an error. See {@link Op.Check}. */
   public Expr failing(Expr bad, String message, Expr position) {
-    return bad.is(0) ? this : builder.add(new Op.Check(message), type(), List.of(bad, this, position));
+    return bad.is(0)
+        ? this
+        : builder.add(new Op.Check(message), type(), List.of(bad, this, position));
   }
 
   private Expr compare(Primitive comparison, Expr other) {

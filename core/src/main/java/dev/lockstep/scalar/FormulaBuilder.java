@@ -46,7 +46,8 @@ public final class FormulaBuilder {
   }
 
   public Expr add(Op op, ScalarType type, List<Expr> operands) {
-    Expr simpler = op instanceof Primitive primitive ? Identities.apply(primitive, type, operands) : null;
+    Expr simpler =
+        op instanceof Primitive primitive ? Identities.apply(primitive, type, operands) : null;
     if (simpler != null) {
       return simpler;
     }

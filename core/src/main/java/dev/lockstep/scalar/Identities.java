@@ -14,7 +14,10 @@ final class Identities {
     return switch (op) {
       case CAST -> cast(a, type);
       case BITCAST -> a.op() == op ? a.operand(0) : null;
-      case NEG -> type.isFloat() && a.op() instanceof Op.Literal literal ? a.constant(-literal.asDouble()) : null;
+      case NEG ->
+          type.isFloat() && a.op() instanceof Op.Literal literal
+              ? a.constant(-literal.asDouble())
+              : null;
       case SELECT -> a.is(1) ? operands.get(1) : a.is(0) ? b : null;
       case ADD -> type.isInteger() ? without(0, a, b) : null;
       case MUL -> type.isInteger() ? without(1, a, b) : null;
@@ -23,8 +26,14 @@ final class Identities {
       case SHL, SHR, USHR -> b.is(0) ? a : null;
       case MIN -> a.isHighest() ? b : null;
       case MAX -> a.isLowest() ? b : null;
-      case LT -> a.type().isFloat() ? null : decided(a, a.range().max() < b.range().min(), a.range().min() >= b.range().max());
-      case LE -> a.type().isFloat() ? null : decided(a, a.range().max() <= b.range().min(), a.range().min() > b.range().max());
+      case LT ->
+          a.type().isFloat()
+              ? null
+              : decided(a, a.range().max() < b.range().min(), a.range().min() >= b.range().max());
+      case LE ->
+          a.type().isFloat()
+              ? null
+              : decided(a, a.range().max() <= b.range().min(), a.range().min() > b.range().max());
       default -> null;
     };
   }

@@ -10,17 +10,21 @@ import java.util.List;
 record Moments(Expr count, Expr pivot, Expr sum, Expr squares) {
 
   static Monoid deviations(String name, List<ScalarType> element, boolean skipNaN) {
-    Monoid monoid = Monoid.of(
-        name,
-        element,
-        x -> {
-          Expr zero = x.getFirst().constant(0);
-          return List.of(zero, zero, zero, zero);
-        },
-        (state, x) -> of(state).with(x.getFirst(), skipNaN).tuple(),
-        (a, b) -> of(a).merge(of(b)).tuple(),
-        state -> List.of(of(state).aboutMean()));
-    return skipNaN ? monoid : monoid.withLaterStep(element, (state, x) -> of(state).plus(x.getFirst(), x.getFirst().constant(1)).tuple());
+    Monoid monoid =
+        Monoid.of(
+            name,
+            element,
+            x -> {
+              Expr zero = x.getFirst().constant(0);
+              return List.of(zero, zero, zero, zero);
+            },
+            (state, x) -> of(state).with(x.getFirst(), skipNaN).tuple(),
+            (a, b) -> of(a).merge(of(b)).tuple(),
+            state -> List.of(of(state).aboutMean()));
+    return skipNaN
+        ? monoid
+        : monoid.withLaterStep(
+            element, (state, x) -> of(state).plus(x.getFirst(), x.getFirst().constant(1)).tuple());
   }
 
   private static Moments of(List<Expr> state) {
@@ -39,7 +43,11 @@ record Moments(Expr count, Expr pivot, Expr sum, Expr squares) {
 
   private Moments plus(Expr x, Expr weight) {
     Expr difference = x.minus(pivot);
-    return new Moments(count.plus(weight), pivot, sum.plus(difference), squares.plus(difference.times(difference)));
+    return new Moments(
+        count.plus(weight),
+        pivot,
+        sum.plus(difference),
+        squares.plus(difference.times(difference)));
   }
 
   private Moments merge(Moments other) {

@@ -11,12 +11,15 @@ import java.util.function.UnaryOperator;
  * and machines all split the work the same way.
  *
  * @param identity from nothing to the state of no elements
- * @param step from a state and then one element of each operand, to a state
- * @param laterStep the same, for a state that has had a step; it may be cheaper
+ * @param step from a state and then one element of each operand, to a state; elements may come in
+ *     any order
+ * @param laterStep the same, for a state that has had elements, all of them earlier; it may be
+ *     cheaper
  * @param merge from two states to one
  * @param finish from a state to the results
  */
-public record Monoid(String name, Formula identity, Formula step, Formula laterStep, Formula merge, Formula finish) {
+public record Monoid(
+    String name, Formula identity, Formula step, Formula laterStep, Formula merge, Formula finish) {
 
   /** Traces the four parts. {@code identity} sees the elements only to learn their types. */
   public static Monoid of(
@@ -29,7 +32,8 @@ public record Monoid(String name, Formula identity, Formula step, Formula laterS
     Formula start = Formula.of(elements, identity);
     List<ScalarType> state = stateOf(start);
     Formula traced = paired(state, elements, step);
-    return new Monoid(name, start, traced, traced, paired(state, state, merge), Formula.of(state, finish));
+    return new Monoid(
+        name, start, traced, traced, paired(state, state, merge), Formula.of(state, finish));
   }
 
   Monoid withLaterStep(List<ScalarType> elements, BinaryOperator<List<Expr>> later) {
@@ -56,11 +60,6 @@ public record Monoid(String name, Formula identity, Formula step, Formula laterS
     return stateOf(identity);
   }
 
-  /** Applies {@link #step} to expressions of one builder. */
-  public List<Expr> step(List<Expr> state, List<Expr> elements) {
-    return applyToBoth(step, state, elements);
-  }
-
   /**
    * Runs this monoid and {@code other} side by side.
    *
@@ -70,16 +69,17 @@ public record Monoid(String name, Formula identity, Formula step, Formula laterS
   public Monoid alongside(Monoid other, List<ScalarType> elements, int split) {
     int width = state().size();
     return of(
-        name + ", " + other.name,
-        elements,
-        x -> joined(apply(identity, x), apply(other.identity, x)),
-        sideBySide(step, other.step, width, split),
-        sideBySide(merge, other.merge, width, width),
-        s -> joined(apply(finish, s.subList(0, width)), apply(other.finish, tail(s, width))))
+            name + ", " + other.name,
+            elements,
+            x -> joined(apply(identity, x), apply(other.identity, x)),
+            sideBySide(step, other.step, width, split),
+            sideBySide(merge, other.merge, width, width),
+            s -> joined(apply(finish, s.subList(0, width)), apply(other.finish, tail(s, width))))
         .withLaterStep(elements, sideBySide(laterStep, other.laterStep, width, split));
   }
 
-  private static BinaryOperator<List<Expr>> sideBySide(Formula first, Formula second, int leftSplit, int rightSplit) {
+  private static BinaryOperator<List<Expr>> sideBySide(
+      Formula first, Formula second, int leftSplit, int rightSplit) {
     return (a, b) ->
         joined(
             applyToBoth(first, a.subList(0, leftSplit), b.subList(0, rightSplit)),

@@ -47,10 +47,14 @@ public enum Monoids {
       case LONG_MAX -> comparing(types, false);
       case NANMIN -> folding(types, Monoids::nan, skippingNaN(Expr::min));
       case NANMAX -> folding(types, Monoids::nan, skippingNaN(Expr::max));
-      case ARGMIN -> locating(types, Expr::highest, (x, best) -> best.le(x).not().and(isNumber(best)), 0);
-      case ARGMAX -> locating(types, Expr::lowest, (x, best) -> x.le(best).not().and(isNumber(best)), 0);
-      case NANARGMIN -> locating(types, Monoids::nan, (x, best) -> best.le(x).not().and(isNumber(x)), -1);
-      case NANARGMAX -> locating(types, Monoids::nan, (x, best) -> x.le(best).not().and(isNumber(x)), -1);
+      case ARGMIN ->
+          locating(types, Expr::highest, (x, best) -> best.le(x).not().and(isNumber(best)), false);
+      case ARGMAX ->
+          locating(types, Expr::lowest, (x, best) -> x.le(best).not().and(isNumber(best)), false);
+      case NANARGMIN ->
+          locating(types, Monoids::nan, (x, best) -> best.le(x).not().and(isNumber(x)), true);
+      case NANARGMAX ->
+          locating(types, Monoids::nan, (x, best) -> x.le(best).not().and(isNumber(x)), true);
       case DEVIATIONS -> Moments.deviations(label(), types, false);
       case NANDEVIATIONS -> Moments.deviations(label(), types, true);
     };
@@ -60,15 +64,17 @@ public enum Monoids {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  private Monoid folding(List<ScalarType> types, UnaryOperator<Expr> identity, BinaryOperator<Expr> op) {
+  private Monoid folding(
+      List<ScalarType> types, UnaryOperator<Expr> identity, BinaryOperator<Expr> op) {
     BinaryOperator<List<Expr>> combine = (a, b) -> List.of(op.apply(a.getFirst(), b.getFirst()));
-    return Monoid.of(label(), types, x -> List.of(identity.apply(x.getFirst())), combine, combine, s -> s);
+    return Monoid.of(
+        label(), types, x -> List.of(identity.apply(x.getFirst())), combine, combine, s -> s);
   }
 
   /**
-   * An exact minimum is one long chain of instructions, so this uses a plain comparison and mends what
-   * that misses. It cannot tell the zeros apart, but a minimum is negative if any element is, and a
-   * maximum only if all are. Nor does it see NaN, but a sum of magnitudes does.
+   * An exact minimum is one long chain of instructions, so this uses a plain comparison and mends
+   * what that misses. It cannot tell the zeros apart, but a minimum is negative if any element is,
+   * and a maximum only if all are. Nor does it see NaN, but a sum of magnitudes does.
    */
   private static Monoid comparing(List<ScalarType> types, boolean least) {
     BinaryOperator<Expr> signs = least ? Expr::or : Expr::and;
@@ -87,30 +93,40 @@ public enum Monoids {
         },
         (state, x) -> merge.apply(state, List.of(x.get(0), x.get(0), x.get(0).abs())),
         merge,
-        state -> List.of(state.get(2).isNaN().select(state.get(2), state.get(0).copySign(state.get(1)))));
+        state ->
+            List.of(
+                state.get(2).isNaN().select(state.get(2), state.get(0).copySign(state.get(1)))));
   }
 
-  /** The state is the best value and its position, which is the highest until one is found. */
+  /** The state is the best value and its position. */
   private Monoid locating(
-      List<ScalarType> types, UnaryOperator<Expr> worst, BinaryOperator<Expr> beats, long unfound) {
-    return Monoid.of(
-        label(),
-        types,
-        x -> List.of(worst.apply(x.get(0)), x.get(1).highest()),
-        // Positions only rise from step to step, so a tie keeps the earlier one by itself.
-        (best, x) -> pick(beats.apply(x.get(0), best.get(0)), x, best),
+      List<ScalarType> types,
+      UnaryOperator<Expr> worst,
+      BinaryOperator<Expr> beats,
+      boolean skipsNaN) {
+    BinaryOperator<List<Expr>> merge =
         (a, b) -> {
           Expr winsTie = beats.apply(a.get(0), b.get(0)).not().and(b.get(1).lt(a.get(1)));
           return pick(beats.apply(b.get(0), a.get(0)).or(winsTie), b, a);
-        },
-        best -> {
-          Expr at = best.get(1);
-          return List.of(at.eq(at.highest()).select(at.constant(unfound), at).to(ScalarType.I64));
-        });
+        };
+    return Monoid.of(
+            label(),
+            types,
+            x -> List.of(worst.apply(x.get(0)), x.get(1).highest()),
+            merge,
+            merge,
+            best ->
+                List.of(
+                    (skipsNaN
+                            ? best.get(0).isNaN().select(best.get(1).constant(-1), best.get(1))
+                            : best.get(1))
+                        .to(ScalarType.I64)))
+        .withLaterStep(types, (best, x) -> pick(beats.apply(x.get(0), best.get(0)), x, best));
   }
 
   private static List<Expr> pick(Expr condition, List<Expr> yes, List<Expr> no) {
-    return List.of(condition.select(yes.get(0), no.get(0)), condition.select(yes.get(1), no.get(1)));
+    return List.of(
+        condition.select(yes.get(0), no.get(0)), condition.select(yes.get(1), no.get(1)));
   }
 
   private static BinaryOperator<Expr> skippingNaN(BinaryOperator<Expr> op) {

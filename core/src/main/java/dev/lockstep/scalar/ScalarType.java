@@ -38,7 +38,8 @@ public enum ScalarType {
       }
     }
     throw new IllegalArgumentException(
-        "arrays hold boolean, byte, short, int, long, float or double, not " + primitive.getSimpleName());
+        "arrays hold boolean, byte, short, int, long, float or double, not "
+            + primitive.getSimpleName());
   }
 
   public Class<?> primitive() {

@@ -22,7 +22,9 @@ import net.jqwik.api.ShrinkingMode;
 /** What every engine must do. An engine's test extends this class. */
 public abstract class Conformance {
   /** Lengths on both sides of the vector widths and of the thresholds between strategies. */
-  private static final long[] AWKWARD = {1, 2, 3, 5, 7, 8, 9, 15, 16, 17, 31, 33, 50, 65, 97, 129, 200, 513, 1025, 2100};
+  private static final long[] AWKWARD = {
+    1, 2, 3, 5, 7, 8, 9, 15, 16, 17, 31, 33, 50, 65, 97, 129, 200, 513, 1025, 2100
+  };
 
   protected abstract Engine engine();
 
@@ -50,12 +52,21 @@ public abstract class Conformance {
         if (rule.accepts(type)) {
           Plain a = Samples.of(random, type, shape, 0.4);
           Plain any = Samples.of(random, type, shape, 0.4);
-          Plain b = Plain.tabulate(type, shape, at -> rule.accepts(type, any.at(at)) ? any.at(at) : 3);
+          Plain b =
+              Plain.tabulate(type, shape, at -> rule.accepts(type, any.at(at)) ? any.at(at) : 3);
           Plain expected = rule.apply(a, b, shape);
-          check(List.of(new Both(rule.lockstep().apply(a.toArray(), b.toArray()), expected, rule.name())));
+          check(
+              List.of(
+                  new Both(
+                      rule.lockstep().apply(a.toArray(), b.toArray()), expected, rule.name())));
           // Beside a wider type, the same operation runs in part of a register.
           NdArray wide = rule.lockstep().apply(a.toArray(), b.toArray()).astype(DType.F64);
-          check(List.of(new Both(wide, Plain.tabulate(DType.F64, shape, expected::at), rule.name() + " of " + type)));
+          check(
+              List.of(
+                  new Both(
+                      wide,
+                      Plain.tabulate(DType.F64, shape, expected::at),
+                      rule.name() + " of " + type)));
         }
       }
     }
@@ -67,7 +78,10 @@ public abstract class Conformance {
     for (DType from : DType.values()) {
       Plain x = Samples.of(new Random(3), from, shape, 0.3);
       for (DType to : DType.values()) {
-        check(List.of(new Both(x.toArray().astype(to), Plain.tabulate(to, shape, x::at), from + " to " + to)));
+        check(
+            List.of(
+                new Both(
+                    x.toArray().astype(to), Plain.tabulate(to, shape, x::at), from + " to " + to)));
       }
     }
   }
@@ -78,10 +92,12 @@ public abstract class Conformance {
   }
 
   private Void check(List<Both> results) {
-    Settings.withEngine(engine(), () -> {
-      Lockstep.eval(results.stream().map(Both::lazy).toArray(NdArray[]::new));
-      return results;
-    });
+    Settings.withEngine(
+        engine(),
+        () -> {
+          Lockstep.eval(results.stream().map(Both::lazy).toArray(NdArray[]::new));
+          return results;
+        });
     for (Both result : results) {
       assertThat(Plain.of(result.lazy()).differenceFrom(result.plain())).as(result.text()).isNull();
     }

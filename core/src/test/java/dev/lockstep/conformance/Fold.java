@@ -65,15 +65,23 @@ enum Fold {
     boolean floats = x.type().isFloat();
     return switch (this) {
       case SUM -> floats ? (Number) doubles(x).reduce(0, Double::sum) : (Number) longs(x).sum();
-      case NANSUM -> floats ? (Number) doubles(x).filter(v -> !Double.isNaN(v)).reduce(0, Double::sum) : SUM.of(x);
+      case NANSUM ->
+          floats
+              ? (Number) doubles(x).filter(v -> !Double.isNaN(v)).reduce(0, Double::sum)
+              : SUM.of(x);
       case MEAN -> doubles(x).average().orElseThrow();
       case VAR -> {
         double mean = MEAN.of(x).doubleValue();
         yield doubles(x).map(v -> (v - mean) * (v - mean)).average().orElseThrow();
       }
-      case MIN -> floats ? (Number) doubles(x).min().orElseThrow() : (Number) longs(x).min().orElseThrow();
-      case MAX -> floats ? (Number) doubles(x).max().orElseThrow() : (Number) longs(x).max().orElseThrow();
-      case NANMAX -> floats ? (Number) doubles(x).filter(v -> !Double.isNaN(v)).max().orElse(Double.NaN) : MAX.of(x);
+      case MIN ->
+          floats ? (Number) doubles(x).min().orElseThrow() : (Number) longs(x).min().orElseThrow();
+      case MAX ->
+          floats ? (Number) doubles(x).max().orElseThrow() : (Number) longs(x).max().orElseThrow();
+      case NANMAX ->
+          floats
+              ? (Number) doubles(x).filter(v -> !Double.isNaN(v)).max().orElse(Double.NaN)
+              : MAX.of(x);
       case ARGMIN -> firstPosition(x, MIN.of(x));
       case ARGMAX -> firstPosition(x, MAX.of(x));
       case ANY -> doubles(x).anyMatch(v -> v != 0) ? 1 : 0;
@@ -83,7 +91,8 @@ enum Fold {
 
   private static long firstPosition(Plain x, Number best) {
     int i = 0;
-    while (!x.elements()[i].equals(best) && !(best.doubleValue() == 0 && x.elements()[i].doubleValue() == 0)) {
+    while (!x.elements()[i].equals(best)
+        && !(best.doubleValue() == 0 && x.elements()[i].doubleValue() == 0)) {
       i++;
     }
     return i;

@@ -41,7 +41,8 @@ record Plain(DType type, long[] shape, Number[] elements) {
   }
 
   static Number cast(Number value, DType type) {
-    long whole = value instanceof Double && type != DType.I64 ? value.intValue() : value.longValue();
+    long whole =
+        value instanceof Double && type != DType.I64 ? value.intValue() : value.longValue();
     return switch (type) {
       case F64 -> Double.valueOf(value.doubleValue());
       case F32 -> Double.valueOf(value.floatValue());
@@ -63,7 +64,8 @@ record Plain(DType type, long[] shape, Number[] elements) {
   Number at(long... index) {
     long position = 0;
     for (int axis = 0; axis < rank(); axis++) {
-      position = position * shape[axis] + (shape[axis] == 1 ? 0 : index[index.length - rank() + axis]);
+      position =
+          position * shape[axis] + (shape[axis] == 1 ? 0 : index[index.length - rank() + axis]);
     }
     return elements[(int) position];
   }
@@ -80,9 +82,12 @@ record Plain(DType type, long[] shape, Number[] elements) {
   /** The first difference, or null. */
   String differenceFrom(Plain expected) {
     if (type != expected.type || !Arrays.equals(shape, expected.shape)) {
-      return "%s %s, expected %s %s".formatted(type, Arrays.toString(shape), expected.type, Arrays.toString(expected.shape));
+      return "%s %s, expected %s %s"
+          .formatted(type, Arrays.toString(shape), expected.type, Arrays.toString(expected.shape));
     }
     int at = Arrays.mismatch(elements, expected.elements);
-    return at < 0 ? null : "%s at %d, expected %s".formatted(elements[at], at, expected.elements[at]);
+    return at < 0
+        ? null
+        : "%s at %d, expected %s".formatted(elements[at], at, expected.elements[at]);
   }
 }

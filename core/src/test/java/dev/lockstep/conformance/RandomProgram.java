@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
 
 /** Grows a seeded expression graph twice: lazily in Lockstep, and eagerly in the oracle. */
 final class RandomProgram {
-  private static final List<Border> BORDERS = List.of(Border.ZERO, Border.NEAREST, Border.REFLECT, Border.MIRROR, Border.WRAP);
+  private static final List<Border> BORDERS =
+      List.of(Border.ZERO, Border.NEAREST, Border.REFLECT, Border.MIRROR, Border.WRAP);
 
   record Both(NdArray lazy, Plain plain, String text) {}
 
@@ -88,39 +89,63 @@ final class RandomProgram {
       return pick(values.stream().filter(v -> Arrays.equals(v.plain().shape(), shape)).toList());
     }
     Arrays.setAll(shape, axis -> random.nextInt(3) == 0 ? 1 : shape[axis]);
-    return input(Arrays.copyOfRange(shape, random.nextInt(3) == 0 ? random.nextInt(shape.length + 1) : 0, shape.length));
+    return input(
+        Arrays.copyOfRange(
+            shape, random.nextInt(3) == 0 ? random.nextInt(shape.length + 1) : 0, shape.length));
   }
 
   private Both binary(Both a, Both b) {
     ScalarRule rule = pick(ScalarRule.ALL);
     DType type = ScalarRule.common(a.plain().type(), b.plain().type());
-    if (!rule.accepts(type) || !Arrays.stream(b.plain().elements()).allMatch(e -> rule.accepts(type, e))) {
+    if (!rule.accepts(type)
+        || !Arrays.stream(b.plain().elements()).allMatch(e -> rule.accepts(type, e))) {
       return null;
     }
-    return new Both(rule.lockstep().apply(a.lazy(), b.lazy()), rule.apply(a.plain(), b.plain(), a.plain().shape()), rule.name() + "(" + a.text() + ", " + b.text() + ")");
+    return new Both(
+        rule.lockstep().apply(a.lazy(), b.lazy()),
+        rule.apply(a.plain(), b.plain(), a.plain().shape()),
+        rule.name() + "(" + a.text() + ", " + b.text() + ")");
   }
 
   private Both withNumber(Both x) {
     long n = pick(List.of(1L, 2L, 3L, 7L, 9L, 10L, 25L, 64L, 127L));
     Plain plain = Plain.tabulate(x.plain().type(), new long[0], _ -> n);
-    return x.plain().type() == DType.BOOL ? null : binary(x, new Both(Lockstep.scalar(n), plain, Long.toString(n)));
+    return x.plain().type() == DType.BOOL
+        ? null
+        : binary(x, new Both(Lockstep.scalar(n), plain, Long.toString(n)));
   }
 
   private static Both cast(Both x, DType type) {
-    return new Both(x.lazy().astype(type), Plain.tabulate(type, x.plain().shape(), x.plain()::at), x.text() + "." + type);
+    return new Both(
+        x.lazy().astype(type),
+        Plain.tabulate(type, x.plain().shape(), x.plain()::at),
+        x.text() + "." + type);
   }
 
   private Both reshape(Both x) {
     int size = x.plain().elements().length;
     long first = pick(IntStream.rangeClosed(1, size).filter(d -> size % d == 0).boxed().toList());
-    long[] shape = pick(List.of(new long[] {size}, new long[] {first, size / first}, new long[] {first, 1, size / first}));
-    return new Both(x.lazy().reshape(shape), new Plain(x.plain().type(), shape, x.plain().elements()), x.text() + ".reshape" + Arrays.toString(shape));
+    long[] shape =
+        pick(
+            List.of(
+                new long[] {size},
+                new long[] {first, size / first},
+                new long[] {first, 1, size / first}));
+    return new Both(
+        x.lazy().reshape(shape),
+        new Plain(x.plain().type(), shape, x.plain().elements()),
+        x.text() + ".reshape" + Arrays.toString(shape));
   }
 
   private record Part(List<Slice> slices, long[] starts, long[] steps, long[] shape) {}
 
   private Part part(long[] whole) {
-    Part part = new Part(new ArrayList<>(), new long[whole.length], new long[whole.length], new long[whole.length]);
+    Part part =
+        new Part(
+            new ArrayList<>(),
+            new long[whole.length],
+            new long[whole.length],
+            new long[whole.length]);
     for (int axis = 0; axis < whole.length; axis++) {
       long step = pick(List.of(1L, 1L, 1L, 2L, -1L, -3L));
       long skipped = random.nextLong(Math.min(whole[axis], 3));
@@ -134,36 +159,57 @@ final class RandomProgram {
 
   private Both slice(Both x) {
     Part part = part(x.plain().shape());
-    Plain plain = Plain.tabulate(x.plain().type(), part.shape(), at -> {
-      Arrays.setAll(at, axis -> part.starts()[axis] + at[axis] * part.steps()[axis]);
-      return x.plain().at(at);
-    });
-    return new Both(x.lazy().get(part.slices().toArray(Slice[]::new)), plain, x.text() + part.slices());
+    Plain plain =
+        Plain.tabulate(
+            x.plain().type(),
+            part.shape(),
+            at -> {
+              Arrays.setAll(at, axis -> part.starts()[axis] + at[axis] * part.steps()[axis]);
+              return x.plain().at(at);
+            });
+    return new Both(
+        x.lazy().get(part.slices().toArray(Slice[]::new)), plain, x.text() + part.slices());
   }
 
   private Both update(Both x) {
     Part part = part(x.plain().shape());
     Both news = input(part.shape());
-    Plain plain = Plain.tabulate(x.plain().type(), x.plain().shape(), at -> {
-      long[] inside = new long[at.length];
-      for (int axis = 0; axis < at.length; axis++) {
-        long distance = at[axis] - part.starts()[axis];
-        inside[axis] = distance / part.steps()[axis];
-        if (distance % part.steps()[axis] != 0 || inside[axis] < 0) {
-          return x.plain().at(at);
-        }
-      }
-      return news.plain().at(inside);
-    });
-    return new Both(x.lazy().with(part.slices(), news.lazy()), plain, x.text() + ".with" + part.slices());
+    Plain plain =
+        Plain.tabulate(
+            x.plain().type(),
+            x.plain().shape(),
+            at -> {
+              long[] inside = new long[at.length];
+              for (int axis = 0; axis < at.length; axis++) {
+                long distance = at[axis] - part.starts()[axis];
+                inside[axis] = distance / part.steps()[axis];
+                if (distance % part.steps()[axis] != 0 || inside[axis] < 0) {
+                  return x.plain().at(at);
+                }
+              }
+              return news.plain().at(inside);
+            });
+    return new Both(
+        x.lazy().with(part.slices(), news.lazy()), plain, x.text() + ".with" + part.slices());
   }
 
   private Both transpose(Both x) {
     List<Integer> order = new ArrayList<>(IntStream.range(0, x.plain().rank()).boxed().toList());
     Collections.shuffle(order, random);
-    Plain plain = Plain.tabulate(x.plain().type(), order.stream().mapToLong(axis -> x.plain().shape()[axis]).toArray(),
-        at -> x.plain().at(IntStream.range(0, at.length).mapToLong(axis -> at[order.indexOf(axis)]).toArray()));
-    return new Both(x.lazy().transpose(order.stream().mapToInt(i -> i).toArray()), plain, x.text() + ".transpose" + order);
+    Plain plain =
+        Plain.tabulate(
+            x.plain().type(),
+            order.stream().mapToLong(axis -> x.plain().shape()[axis]).toArray(),
+            at ->
+                x.plain()
+                    .at(
+                        IntStream.range(0, at.length)
+                            .mapToLong(axis -> at[order.indexOf(axis)])
+                            .toArray()));
+    return new Both(
+        x.lazy().transpose(order.stream().mapToInt(i -> i).toArray()),
+        plain,
+        x.text() + ".transpose" + order);
   }
 
   /** The element at any index, folded back inside step by step. */
@@ -188,7 +234,9 @@ final class RandomProgram {
   }
 
   private long[] widths(int rank, int bound) {
-    return IntStream.range(0, rank).mapToLong(_ -> random.nextInt(8) == 0 ? random.nextInt(bound) : random.nextInt(3)).toArray();
+    return IntStream.range(0, rank)
+        .mapToLong(_ -> random.nextInt(8) == 0 ? random.nextInt(bound) : random.nextInt(3))
+        .toArray();
   }
 
   private Both pad(Both x) {
@@ -200,22 +248,36 @@ final class RandomProgram {
     if (Plain.size(shape) > maxSize) {
       return null;
     }
-    Plain plain = Plain.tabulate(x.plain().type(), shape, at -> {
-      Arrays.setAll(at, axis -> at[axis] - before[axis]);
-      return extended(x.plain(), at, border);
-    });
-    return new Both(x.lazy().pad(before, after, border), plain, x.text() + ".pad(" + Arrays.toString(before) + Arrays.toString(after) + border + ")");
+    Plain plain =
+        Plain.tabulate(
+            x.plain().type(),
+            shape,
+            at -> {
+              Arrays.setAll(at, axis -> at[axis] - before[axis]);
+              return extended(x.plain(), at, border);
+            });
+    return new Both(
+        x.lazy().pad(before, after, border),
+        plain,
+        x.text() + ".pad(" + Arrays.toString(before) + Arrays.toString(after) + border + ")");
   }
 
   private Both shift(Both x) {
     Border border = pick(BORDERS);
     int axis = random.nextInt(x.plain().rank());
     int distance = random.nextInt(-9, 10);
-    Plain plain = Plain.tabulate(x.plain().type(), x.plain().shape(), at -> {
-      at[axis] -= distance;
-      return extended(x.plain(), at, border);
-    });
-    return new Both(x.lazy().shift(distance, axis, border), plain, x.text() + ".shift(" + distance + ", " + axis + ", " + border + ")");
+    Plain plain =
+        Plain.tabulate(
+            x.plain().type(),
+            x.plain().shape(),
+            at -> {
+              at[axis] -= distance;
+              return extended(x.plain(), at, border);
+            });
+    return new Both(
+        x.lazy().shift(distance, axis, border),
+        plain,
+        x.text() + ".shift(" + distance + ", " + axis + ", " + border + ")");
   }
 
   private Both concatenate(Both x) {
@@ -224,12 +286,19 @@ final class RandomProgram {
     long first = shape[axis];
     Both y = pick(values.stream().filter(v -> Arrays.equals(v.plain().shape(), shape)).toList());
     shape[axis] *= 2;
-    Plain plain = Plain.tabulate(ScalarRule.common(x.plain().type(), y.plain().type()), shape, at -> {
-      Plain source = at[axis] < first ? x.plain() : y.plain();
-      at[axis] %= first;
-      return source.at(at);
-    });
-    return new Both(Lockstep.concatenate(List.of(x.lazy(), y.lazy()), axis), plain, "concatenate(" + x.text() + ", " + y.text() + ", " + axis + ")");
+    Plain plain =
+        Plain.tabulate(
+            ScalarRule.common(x.plain().type(), y.plain().type()),
+            shape,
+            at -> {
+              Plain source = at[axis] < first ? x.plain() : y.plain();
+              at[axis] %= first;
+              return source.at(at);
+            });
+    return new Both(
+        Lockstep.concatenate(List.of(x.lazy(), y.lazy()), axis),
+        plain,
+        "concatenate(" + x.text() + ", " + y.text() + ", " + axis + ")");
   }
 
   private Both window(Both x) {
@@ -240,18 +309,34 @@ final class RandomProgram {
       return null;
     }
     Fold fold = pick(List.of(Fold.SUM, Fold.MEAN, Fold.MIN, Fold.MAX));
-    Plain plain = Plain.tabulate(fold.resultType(x.plain().type()), x.plain().shape(), centre ->
-        fold.of(Plain.tabulate(x.plain().type(), size, at -> {
-          Arrays.setAll(at, axis -> centre[axis] + at[axis] - size[axis] / 2);
-          return extended(x.plain(), at, border);
-        })));
-    return folded(x, fold, plain, "window" + Arrays.toString(size) + border, a -> fold.over(a.window(size).border(border)));
+    Plain plain =
+        Plain.tabulate(
+            fold.resultType(x.plain().type()),
+            x.plain().shape(),
+            centre ->
+                fold.of(
+                    Plain.tabulate(
+                        x.plain().type(),
+                        size,
+                        at -> {
+                          Arrays.setAll(at, axis -> centre[axis] + at[axis] - size[axis] / 2);
+                          return extended(x.plain(), at, border);
+                        })));
+    return folded(
+        x,
+        fold,
+        plain,
+        "window" + Arrays.toString(size) + border,
+        a -> fold.over(a.window(size).border(border)));
   }
 
   private Both reduce(Both x) {
     long[] shape = x.plain().shape();
     int certain = random.nextInt(shape.length);
-    int[] axes = IntStream.range(0, shape.length).filter(axis -> axis == certain || random.nextInt(3) == 0).toArray();
+    int[] axes =
+        IntStream.range(0, shape.length)
+            .filter(axis -> axis == certain || random.nextInt(3) == 0)
+            .toArray();
     long[] kept = shape.clone();
     long[] reduced = new long[shape.length];
     Arrays.fill(reduced, 1);
@@ -260,35 +345,69 @@ final class RandomProgram {
       reduced[axis] = shape[axis];
     }
     Fold fold = pick(List.of(Fold.values()));
-    Plain plain = Plain.tabulate(fold.resultType(x.plain().type()), kept, result ->
-        fold.of(Plain.tabulate(x.plain().type(), reduced, at -> {
-          Arrays.setAll(at, axis -> at[axis] + result[axis]);
-          return x.plain().at(at);
-        })));
+    Plain plain =
+        Plain.tabulate(
+            fold.resultType(x.plain().type()),
+            kept,
+            result ->
+                fold.of(
+                    Plain.tabulate(
+                        x.plain().type(),
+                        reduced,
+                        at -> {
+                          Arrays.setAll(at, axis -> at[axis] + result[axis]);
+                          return x.plain().at(at);
+                        })));
     boolean keepdims = random.nextInt(4) > 0;
-    long[] dropped = IntStream.range(0, shape.length).filter(axis -> Arrays.binarySearch(axes, axis) < 0).mapToLong(axis -> shape[axis]).toArray();
+    long[] dropped =
+        IntStream.range(0, shape.length)
+            .filter(axis -> Arrays.binarySearch(axes, axis) < 0)
+            .mapToLong(axis -> shape[axis])
+            .toArray();
     Axes how = keepdims ? Axes.of(axes).keepdims() : Axes.of(axes);
-    return folded(x, fold, new Plain(plain.type(), keepdims ? kept : dropped, plain.elements()), "reduce" + Arrays.toString(axes), a -> fold.over(a, how));
+    return folded(
+        x,
+        fold,
+        new Plain(plain.type(), keepdims ? kept : dropped, plain.elements()),
+        "reduce" + Arrays.toString(axes),
+        a -> fold.over(a, how));
   }
 
-  /** A float sum may regroup, so it must be near the oracle's, and exactly that of a stored copy. */
-  private Both folded(Both x, Fold fold, Plain expected, String text, UnaryOperator<NdArray> operation) {
+  /**
+   * A float sum may regroup, so it must be near the oracle's, and exactly that of a stored copy.
+   */
+  private Both folded(
+      Both x, Fold fold, Plain expected, String text, UnaryOperator<NdArray> operation) {
     if (!fold.rounds(x.plain().type())) {
       return new Both(operation.apply(x.lazy()), expected, x.text() + "." + text + fold);
     }
     Both result = sameAsOnCopy(x, text + fold, operation);
-    double scale = Arrays.stream(x.plain().elements()).mapToDouble(e -> Math.abs(e.doubleValue())).filter(Double::isFinite).max().orElse(0);
-    double bound = (expected.type() == DType.F32 ? 1e-5 : 1e-12) * (fold == Fold.VAR ? scale * scale : scale);
+    double scale =
+        Arrays.stream(x.plain().elements())
+            .mapToDouble(e -> Math.abs(e.doubleValue()))
+            .filter(Double::isFinite)
+            .max()
+            .orElse(0);
+    double bound =
+        (expected.type() == DType.F32 ? 1e-5 : 1e-12) * (fold == Fold.VAR ? scale * scale : scale);
     for (int i = 0; i < expected.elements().length && scale < 1e15; i++) {
       double want = expected.elements()[i].doubleValue();
       double got = result.plain().elements()[i].doubleValue();
-      double terms = fold == Fold.MEAN || fold == Fold.VAR ? 1 : 20 + (double) x.plain().elements().length / expected.elements().length;
-      assertThat(Double.compare(got, want) == 0 || Math.abs(got - want) <= bound * terms + 1e-44).as("%s gave %s, not %s", result.text(), got, want).isTrue();
+      double terms =
+          fold == Fold.MEAN || fold == Fold.VAR
+              ? 1
+              : 20 + (double) x.plain().elements().length / expected.elements().length;
+      assertThat(Double.compare(got, want) == 0 || Math.abs(got - want) <= bound * terms + 1e-44)
+          .as("%s gave %s, not %s", result.text(), got, want)
+          .isTrue();
     }
     return result;
   }
 
   private static Both sameAsOnCopy(Both x, String text, UnaryOperator<NdArray> operation) {
-    return new Both(operation.apply(x.lazy()), Plain.of(operation.apply(x.plain().toArray())), x.text() + "." + text);
+    return new Both(
+        operation.apply(x.lazy()),
+        Plain.of(operation.apply(x.plain().toArray())),
+        x.text() + "." + text);
   }
 }

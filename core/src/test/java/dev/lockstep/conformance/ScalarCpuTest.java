@@ -13,7 +13,15 @@ class ScalarCpuTest extends Conformance {
 
   /** Large enough for several tiles, for feeders and for split reductions. */
   private static final long[][] LARGE = {
-    {70_001}, {300, 257}, {24_000, 3}, {3, 24_000}, {1500, 50}, {50, 1500}, {40, 41, 43}, {150, 160, 3}, {2, 9000, 5}
+    {70_001},
+    {300, 257},
+    {24_000, 3},
+    {3, 24_000},
+    {1500, 50},
+    {50, 1500},
+    {40, 41, 43},
+    {150, 160, 3},
+    {2, 9000, 5}
   };
 
   @Override

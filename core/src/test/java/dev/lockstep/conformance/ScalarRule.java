@@ -10,7 +10,12 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /** An exact elementwise operation, beside its meaning in plain Java. Null means not defined. */
-record ScalarRule(String name, BinaryOperator<NdArray> lockstep, Kind kind, LongBinaryOperator onLongs, DoubleBinaryOperator onDoubles) {
+record ScalarRule(
+    String name,
+    BinaryOperator<NdArray> lockstep,
+    Kind kind,
+    LongBinaryOperator onLongs,
+    DoubleBinaryOperator onDoubles) {
 
   enum Kind {
     ANY,
@@ -49,19 +54,56 @@ record ScalarRule(String name, BinaryOperator<NdArray> lockstep, Kind kind, Long
           new ScalarRule("and", NdArray::and, Kind.ANY, (a, b) -> a & b, null),
           new ScalarRule("or", NdArray::or, Kind.ANY, (a, b) -> a | b, null),
           new ScalarRule("xor", NdArray::xor, Kind.ANY, (a, b) -> a ^ b, null),
-          new ScalarRule("shl", NdArray::shl, Kind.NO_BOOLS, (a, b) -> b < 0 || b > 63 ? 0 : a << b, null),
-          new ScalarRule("shr", NdArray::shr, Kind.NO_BOOLS, (a, b) -> a >> (b < 0 || b > 63 ? 63 : b), null),
-          new ScalarRule("eq", NdArray::eq, Kind.TEST, (a, b) -> a == b ? 1 : 0, (a, b) -> a == b ? 1 : 0),
-          new ScalarRule("ne", NdArray::ne, Kind.TEST, (a, b) -> a != b ? 1 : 0, (a, b) -> a != b ? 1 : 0),
-          new ScalarRule("lt", NdArray::lt, Kind.TEST, (a, b) -> a < b ? 1 : 0, (a, b) -> a < b ? 1 : 0),
-          new ScalarRule("ge", NdArray::ge, Kind.TEST, (a, b) -> a >= b ? 1 : 0, (a, b) -> a >= b ? 1 : 0),
-          new ScalarRule("abs, plus", (a, b) -> Lockstep.abs(same(a, b)).plus(b), Kind.ANY, (a, b) -> Math.abs(a) + b, (a, b) -> Math.abs(a) + b),
-          new ScalarRule("negative, minus", (a, b) -> same(a, b).unaryMinus().minus(b), Kind.NO_BOOLS, (a, b) -> -a - b, (a, b) -> -a - b),
-          new ScalarRule("not, xor", (a, b) -> same(a, b).not().xor(b), Kind.NO_BOOLS, (a, b) -> ~a ^ b, null),
-          new ScalarRule("sign, times", (a, b) -> Lockstep.sign(same(a, b)).times(b), Kind.NO_BOOLS, (a, b) -> Long.signum(a) * b, (a, b) -> (Math.signum(a) + 0.0) * b),
-          new ScalarRule("round, maximum", (a, b) -> Lockstep.maximum(Lockstep.round(same(a, b)), b), Kind.ANY, Math::max, (a, b) -> Math.max(Math.rint(a), b)),
-          new ScalarRule("floor, ceil", (a, b) -> Lockstep.floor(a).times(Lockstep.ceil(b)), Kind.ANY, (a, b) -> a * b, (a, b) -> Math.floor(a) * Math.ceil(b)),
-          new ScalarRule("where", (a, b) -> Lockstep.where(a.gt(1), a, b), Kind.ANY, (a, b) -> a > 1 ? a : b, (a, b) -> a > 1 ? a : b));
+          new ScalarRule(
+              "shl", NdArray::shl, Kind.NO_BOOLS, (a, b) -> b < 0 || b > 63 ? 0 : a << b, null),
+          new ScalarRule(
+              "shr", NdArray::shr, Kind.NO_BOOLS, (a, b) -> a >> (b < 0 || b > 63 ? 63 : b), null),
+          new ScalarRule(
+              "eq", NdArray::eq, Kind.TEST, (a, b) -> a == b ? 1 : 0, (a, b) -> a == b ? 1 : 0),
+          new ScalarRule(
+              "ne", NdArray::ne, Kind.TEST, (a, b) -> a != b ? 1 : 0, (a, b) -> a != b ? 1 : 0),
+          new ScalarRule(
+              "lt", NdArray::lt, Kind.TEST, (a, b) -> a < b ? 1 : 0, (a, b) -> a < b ? 1 : 0),
+          new ScalarRule(
+              "ge", NdArray::ge, Kind.TEST, (a, b) -> a >= b ? 1 : 0, (a, b) -> a >= b ? 1 : 0),
+          new ScalarRule(
+              "abs, plus",
+              (a, b) -> Lockstep.abs(same(a, b)).plus(b),
+              Kind.ANY,
+              (a, b) -> Math.abs(a) + b,
+              (a, b) -> Math.abs(a) + b),
+          new ScalarRule(
+              "negative, minus",
+              (a, b) -> same(a, b).unaryMinus().minus(b),
+              Kind.NO_BOOLS,
+              (a, b) -> -a - b,
+              (a, b) -> -a - b),
+          new ScalarRule(
+              "not, xor", (a, b) -> same(a, b).not().xor(b), Kind.NO_BOOLS, (a, b) -> ~a ^ b, null),
+          new ScalarRule(
+              "sign, times",
+              (a, b) -> Lockstep.sign(same(a, b)).times(b),
+              Kind.NO_BOOLS,
+              (a, b) -> Long.signum(a) * b,
+              (a, b) -> (Math.signum(a) + 0.0) * b),
+          new ScalarRule(
+              "round, maximum",
+              (a, b) -> Lockstep.maximum(Lockstep.round(same(a, b)), b),
+              Kind.ANY,
+              Math::max,
+              (a, b) -> Math.max(Math.rint(a), b)),
+          new ScalarRule(
+              "floor, ceil",
+              (a, b) -> Lockstep.floor(a).times(Lockstep.ceil(b)),
+              Kind.ANY,
+              (a, b) -> a * b,
+              (a, b) -> Math.floor(a) * Math.ceil(b)),
+          new ScalarRule(
+              "where",
+              (a, b) -> Lockstep.where(a.gt(1), a, b),
+              Kind.ANY,
+              (a, b) -> a > 1 ? a : b,
+              (a, b) -> a > 1 ? a : b));
 
   private static NdArray same(NdArray a, NdArray b) {
     // The type of a sum, so that a weak scalar counts as it does in the operation itself.
@@ -74,7 +116,9 @@ record ScalarRule(String name, BinaryOperator<NdArray> lockstep, Kind kind, Long
   }
 
   private static long power(long base, long exponent) {
-    return BigInteger.valueOf(base).modPow(BigInteger.valueOf(exponent), BigInteger.ONE.shiftLeft(64)).longValue();
+    return BigInteger.valueOf(base)
+        .modPow(BigInteger.valueOf(exponent), BigInteger.ONE.shiftLeft(64))
+        .longValue();
   }
 
   static DType common(DType a, DType b) {
@@ -82,11 +126,15 @@ record ScalarRule(String name, BinaryOperator<NdArray> lockstep, Kind kind, Long
   }
 
   boolean accepts(DType type) {
-    return (type.isFloat() ? onDoubles != null : onLongs != null) && (type != DType.BOOL || kind == Kind.ANY || kind == Kind.TEST);
+    return (type.isFloat() ? onDoubles != null : onLongs != null)
+        && (type != DType.BOOL || kind == Kind.ANY || kind == Kind.TEST);
   }
 
   boolean accepts(DType type, Number second) {
-    return type.isFloat() || (kind == Kind.COUNTING ? second.longValue() >= 0 : kind != Kind.DIVIDING || second.longValue() != 0);
+    return type.isFloat()
+        || (kind == Kind.COUNTING
+            ? second.longValue() >= 0
+            : kind != Kind.DIVIDING || second.longValue() != 0);
   }
 
   Plain apply(Plain a, Plain b, long[] shape) {

@@ -17,8 +17,8 @@ public final class ArrayFiles {
   private ArrayFiles() {}
 
   /**
-   * Reads a file by its content, whatever it is called. An image is {@code [height, width]} if it is
-   * grey, and otherwise {@code [height, width, channels]}.
+   * Reads a file by its content, whatever it is called. An image is {@code [height, width]} if it
+   * is grey, and otherwise {@code [height, width, channels]}.
    *
    * @throws ArrayFileException if the file is damaged or holds something that is not supported
    */
@@ -36,7 +36,8 @@ public final class ArrayFiles {
         return format.read(file);
       }
     }
-    throw new ArrayFileException(file, start.length == 0 ? "is empty" : "is in none of the formats " + extensions());
+    throw new ArrayFileException(
+        file, start.length == 0 ? "is empty" : "is in none of the formats " + extensions());
   }
 
   /**

@@ -40,7 +40,8 @@ final class AtomicFiles {
     }
     try {
       try (FileChannel channel = FileChannel.open(temporary, CREATE_NEW, WRITE)) {
-        PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+        PosixFileAttributeView old =
+            Files.getFileAttributeView(target, PosixFileAttributeView.class);
         if (replaces && old != null) {
           Files.setPosixFilePermissions(temporary, old.readAttributes().permissions());
         }

@@ -47,26 +47,35 @@ final class Npy implements Format {
         if (in.readNBytes(block, 0, step * raw.bytes()) < step * raw.bytes()) {
           throw new ArrayFileException(file, "shrank while it was being read");
         }
-        MemorySegment.copy(MemorySegment.ofArray(block), layout(raw, header.order()), 0, elements, done, step);
+        MemorySegment.copy(
+            MemorySegment.ofArray(block), layout(raw, header.order()), 0, elements, done, step);
       }
       List<Long> stored = header.fortran() ? header.shape().reversed() : header.shape();
-      NdArray array = Lockstep.wrap(elements, raw).reshape(stored.stream().mapToLong(n -> n).toArray());
+      NdArray array =
+          Lockstep.wrap(elements, raw).reshape(stored.stream().mapToLong(n -> n).toArray());
       return (header.fortran() ? array.transpose() : array).astype(header.type()).eval();
     }
   }
 
   /** Checks the header against the file's size, so that a false one allocates nothing. */
   private static int count(Path file, NpyHeader header) throws IOException {
-    double unlessEmpty = header.shape().stream().mapToDouble(extent -> Math.max(extent, 1)).reduce(1, (a, b) -> a * b);
+    double unlessEmpty =
+        header.shape().stream()
+            .mapToDouble(extent -> Math.max(extent, 1))
+            .reduce(1, (a, b) -> a * b);
     boolean empty = header.shape().contains(0L);
     if (unlessEmpty > (empty ? 0x1p62 : MAX_ELEMENTS)) {
-      throw new ArrayFileException(file, "has shape " + header.shape() + "; the limit is " + MAX_ELEMENTS + " elements");
+      throw new ArrayFileException(
+          file, "has shape " + header.shape() + "; the limit is " + MAX_ELEMENTS + " elements");
     }
     int count = empty ? 0 : (int) unlessEmpty;
     long needed = (long) count * header.type().bytes();
     long present = Files.size(file) - header.length();
     if (present < needed) {
-      throw new ArrayFileException(file, "is truncated: %s %s needs %d bytes of data, and it has %d".formatted(header.type(), header.shape(), needed, present));
+      throw new ArrayFileException(
+          file,
+          "is truncated: %s %s needs %d bytes of data, and it has %d"
+              .formatted(header.type(), header.shape(), needed, present));
     }
     return count;
   }
@@ -87,7 +96,13 @@ final class Npy implements Format {
       int count = (int) part.size();
       byte[] block = new byte[count * type.bytes()];
       Object elements = part.into(Array.newInstance(type.primitive(), count));
-      MemorySegment.copy(elements, 0, MemorySegment.ofArray(block), layout(type, ByteOrder.LITTLE_ENDIAN), 0, count);
+      MemorySegment.copy(
+          elements,
+          0,
+          MemorySegment.ofArray(block),
+          layout(type, ByteOrder.LITTLE_ENDIAN),
+          0,
+          count);
       out.write(block);
     }
   }

@@ -37,15 +37,18 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
   static NpyHeader read(Path file, InputStream in) throws IOException {
     int version = exactly(file, in, SIGNATURE.length() + 2).get(SIGNATURE.length());
     if (version < 1 || version > 3) {
-      throw new ArrayFileException(file, "has .npy version " + version + "; versions 1 to 3 are supported");
+      throw new ArrayFileException(
+          file, "has .npy version " + version + "; versions 1 to 3 are supported");
     }
     ByteBuffer size = exactly(file, in, version == 1 ? Short.BYTES : Integer.BYTES);
     long length = version == 1 ? size.getChar(0) : Integer.toUnsignedLong(size.getInt(0));
     if (length > MAX_TEXT) {
-      throw new ArrayFileException(file, "has a header of " + length + " bytes; the limit is " + MAX_TEXT);
+      throw new ArrayFileException(
+          file, "has a header of " + length + " bytes; the limit is " + MAX_TEXT);
     }
     String text = new String(exactly(file, in, (int) length).array(), ISO_8859_1);
-    String descr = field(file, DESCR, text, "plain element type (arrays of records are not supported)");
+    String descr =
+        field(file, DESCR, text, "plain element type (arrays of records are not supported)");
     return new NpyHeader(
         typeOf(file, descr),
         descr.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
@@ -62,7 +65,8 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  private static String field(Path file, Pattern pattern, String text, String what) throws IOException {
+  private static String field(Path file, Pattern pattern, String text, String what)
+      throws IOException {
     Matcher matcher = pattern.matcher(text);
     if (!matcher.find()) {
       throw new ArrayFileException(file, "has no " + what + " in its header");
@@ -77,8 +81,12 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
         return type;
       }
     }
-    String kind = wanted.startsWith("O") ? "pickled Python objects" : "elements of NumPy type '" + descr + "'";
-    throw new ArrayFileException(file, "holds " + kind + "; the supported types are " + List.of(DType.values()));
+    String kind =
+        wanted.startsWith("O")
+            ? "pickled Python objects"
+            : "elements of NumPy type '" + descr + "'";
+    throw new ArrayFileException(
+        file, "holds " + kind + "; the supported types are " + List.of(DType.values()));
   }
 
   private static String code(DType type) {
@@ -94,7 +102,8 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
       if (extent.matches("\\d{1,18}L?") && shape.size() < MAX_RANK) {
         shape.add(Long.valueOf(extent.replace("L", "")));
       } else if (!extent.isEmpty() || i < extents.length - 1) {
-        throw new ArrayFileException(file, "has a shape that is not up to " + MAX_RANK + " whole numbers");
+        throw new ArrayFileException(
+            file, "has a shape that is not up to " + MAX_RANK + " whole numbers");
       }
     }
     return shape;
@@ -102,10 +111,16 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
 
   /** A version 1 header, which holds any shape of ours. */
   static byte[] encode(DType type, long[] shape) {
-    String extents = Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining(", "));
-    String text = "{'descr': '%s', 'fortran_order': False, 'shape': (%s), }".formatted((type.bytes() == 1 ? "|" : "<") + code(type), shape.length == 1 ? extents + "," : extents);
+    String extents =
+        Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining(", "));
+    String text =
+        "{'descr': '%s', 'fortran_order': False, 'shape': (%s), }"
+            .formatted(
+                (type.bytes() == 1 ? "|" : "<") + code(type),
+                shape.length == 1 ? extents + "," : extents);
     int before = SIGNATURE.length() + 4;
-    String padded = text + " ".repeat(Math.floorMod(-(before + text.length() + 1), ALIGNMENT)) + "\n";
+    String padded =
+        text + " ".repeat(Math.floorMod(-(before + text.length() + 1), ALIGNMENT)) + "\n";
     return ByteBuffer.allocate(before + padded.length())
         .order(ByteOrder.LITTLE_ENDIAN)
         .put(SIGNATURE.getBytes(ISO_8859_1))

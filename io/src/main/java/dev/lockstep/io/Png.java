@@ -18,7 +18,9 @@ import javax.imageio.stream.ImageInputStream;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 
-/** PNG through ImageIO, taking samples from the raster so that no colour conversion touches them. */
+/**
+ * PNG through ImageIO, taking samples from the raster so that no colour conversion touches them.
+ */
 final class Png implements Format {
   private static final long MAX_SAMPLES = 1L << 30;
 
@@ -60,19 +62,29 @@ final class Png implements Format {
       if (e.getCause() instanceof OutOfMemoryError exhausted) {
         throw exhausted;
       }
-      throw new ArrayFileException(file, "is a damaged PNG: " + e.getMessage() + (e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")"), e);
+      throw new ArrayFileException(
+          file,
+          "is a damaged PNG: "
+              + e.getMessage()
+              + (e.getCause() == null ? "" : " (" + e.getCause().getMessage() + ")"),
+          e);
     } finally {
       reader.dispose();
     }
   }
 
-  private static void checkSize(Path file, long width, long height, ImageTypeSpecifier type) throws IOException {
+  private static void checkSize(Path file, long width, long height, ImageTypeSpecifier type)
+      throws IOException {
     int channels = type.getColorModel() instanceof IndexColorModel ? 4 : type.getNumBands();
     if (width * height > MAX_SAMPLES / channels) {
-      throw new ArrayFileException(file, "is %d by %d pixels; the limit is %d samples".formatted(width, height, MAX_SAMPLES));
+      throw new ArrayFileException(
+          file,
+          "is %d by %d pixels; the limit is %d samples".formatted(width, height, MAX_SAMPLES));
     }
-    if (width * height * type.getNumBands() * type.getBitsPerBand(0) / 8 > MAX_EXPANSION * Files.size(file)) {
-      throw new ArrayFileException(file, "is truncated: it is too short for %d by %d pixels".formatted(width, height));
+    if (width * height * type.getNumBands() * type.getBitsPerBand(0) / 8
+        > MAX_EXPANSION * Files.size(file)) {
+      throw new ArrayFileException(
+          file, "is truncated: it is too short for %d by %d pixels".formatted(width, height));
     }
   }
 
@@ -80,14 +92,22 @@ final class Png implements Format {
   public AtomicFiles.Content encoder(Path file, NdArray array) throws IOException {
     DType type = array.dtype();
     if (type != DType.U8 && type != DType.U16 && type != DType.BOOL) {
-      throw new ArrayFileException(file, "can hold bool, u8 or u16, not " + type + "; scale the values to 0..255 and use round(x).astype(DType.U8)");
+      throw new ArrayFileException(
+          file,
+          "can hold bool, u8 or u16, not "
+              + type
+              + "; scale the values to 0..255 and use round(x).astype(DType.U8)");
     }
     boolean isImage = array.ndim() == 2 || (array.ndim() == 3 && array.shape(2) <= 4);
     if (!isImage || array.size() == 0 || array.size() > MAX_SAMPLES) {
-      throw new ArrayFileException(file, "can hold [height, width] or [height, width, 1 to 4 channels] of 1 to %d samples, not %s".formatted(MAX_SAMPLES, Arrays.toString(array.shape())));
+      throw new ArrayFileException(
+          file,
+          "can hold [height, width] or [height, width, 1 to 4 channels] of 1 to %d samples, not %s"
+              .formatted(MAX_SAMPLES, Arrays.toString(array.shape())));
     }
     if (type == DType.BOOL && array.size() > array.shape(0) * array.shape(1)) {
-      throw new ArrayFileException(file, "can hold bools in one channel only; use x.astype(DType.U8).times(255)");
+      throw new ArrayFileException(
+          file, "can hold bools in one channel only; use x.astype(DType.U8).times(255)");
     }
     BufferedImage image = Rasters.image(array);
     return out -> {

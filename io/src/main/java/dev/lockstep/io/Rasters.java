@@ -50,7 +50,9 @@ final class Rasters {
                 channels % 2 == 0,
                 false);
     BufferedImage image = type.createBufferedImage(width, height);
-    image.getRaster().setDataElements(0, 0, width, height, deep ? array.toShortArray() : array.toByteArray());
+    image
+        .getRaster()
+        .setDataElements(0, 0, width, height, deep ? array.toShortArray() : array.toByteArray());
     return image;
   }
 
@@ -59,6 +61,8 @@ final class Rasters {
   }
 
   private static NdArray shaped(NdArray flat, Raster raster, int channels) {
-    return channels == 1 ? flat.reshape(raster.getHeight(), raster.getWidth()) : flat.reshape(raster.getHeight(), raster.getWidth(), channels);
+    return channels == 1
+        ? flat.reshape(raster.getHeight(), raster.getWidth())
+        : flat.reshape(raster.getHeight(), raster.getWidth(), channels);
   }
 }

@@ -1,8 +1,9 @@
 package dev.lockstep.cpu.loop;
 
 /**
- * Where a loop finds an argument or puts a result: at a fixed distance from the offset in one slot of
- * its frame. Addresses that share a slot share its registers, and the distance costs no instruction.
+ * Where a loop finds an argument or puts a result: at a fixed distance from the offset in one slot
+ * of its frame. Addresses that share a slot share its registers, and the distance costs no
+ * instruction.
  *
  * @param uniform whether it is one element for the whole strip
  */

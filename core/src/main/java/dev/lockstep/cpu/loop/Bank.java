@@ -7,7 +7,7 @@ import java.util.List;
 /** Lays strips of scratch out in one array for each type, so that they take few slots. */
 public final class Bank {
   /** The most elements in a strip of scratch. */
-  public static final int STRIP = Integer.getInteger("strip", 1024);
+  public static final int STRIP = 1024;
 
   /** Keeps strips in different sets of the cache, and lets a load read ahead. */
   private static final int GAP = 16;

@@ -1,5 +1,6 @@
 package dev.lockstep.cpu.loop;
 
+import dev.lockstep.plan.Operand;
 import dev.lockstep.scalar.ScalarType;
 import org.jspecify.annotations.Nullable;
 
@@ -9,10 +10,12 @@ public final class Blocks extends Tiered<Mover> {
   private static final int SHORT_ROW = 16;
 
   /** Columns of a transposed block that are moved together, while their cache lines last. */
-  private static final int BAND = Integer.getInteger("band", 64);
+  private static final int BAND = 256;
 
-  /** Without vectors the lines must last in the first-level cache, where strided ones collide. */
-  private static final int SCALAR_BAND = 8;
+  /** The same where the lines collide in the cache, for the vector and the scalar form. */
+  private static final int NARROW_BAND = 64;
+
+  private static final int NARROW_SCALAR_BAND = 8;
 
   private final ScalarType type;
   private @Nullable Mover scalar;
@@ -26,7 +29,17 @@ public final class Blocks extends Tiered<Mover> {
   }
 
   /** The parameters are those of {@link Mover#run}. */
-  public void copy(Object source, int from, int fromRowStep, int fromStep, Object target, int to, int toRowStep, int toStep, int rows, int columns) {
+  public void copy(
+      Object source,
+      int from,
+      int fromRowStep,
+      int fromStep,
+      Object target,
+      int to,
+      int toRowStep,
+      int toStep,
+      int rows,
+      int columns) {
     if (fromStep == 1 && toStep == 1 && (columns >= SHORT_ROW || rows == 1)) {
       for (int row = 0; row < rows; row++) {
         System.arraycopy(source, from + row * fromRowStep, target, to + row * toRowStep, columns);
@@ -34,21 +47,41 @@ public final class Blocks extends Tiered<Mover> {
     } else if (rows > 1 && fromRowStep == 1 && toStep == 1 && columns >= SHORT_ROW) {
       transpose(source, from, fromStep, target, to, toRowStep, rows, columns);
     } else if (columns < SHORT_ROW && rows > columns) {
-      scalar().run(source, from, fromStep, fromRowStep, target, to, toStep, toRowStep, columns, rows);
+      scalar()
+          .run(source, from, fromStep, fromRowStep, target, to, toStep, toRowStep, columns, rows);
     } else {
-      scalar().run(source, from, fromRowStep, fromStep, target, to, toRowStep, toStep, rows, columns);
+      scalar()
+          .run(source, from, fromRowStep, fromStep, target, to, toRowStep, toStep, rows, columns);
     }
   }
 
-  private void transpose(Object source, int from, int fromStep, Object target, int to, int toRowStep, int rows, int columns) {
+  private void transpose(
+      Object source,
+      int from,
+      int fromStep,
+      Object target,
+      int to,
+      int toRowStep,
+      int rows,
+      int columns) {
     Mover vector = vector(rows * columns);
     boolean bySquares = vector != null && rows >= side;
-    boolean collides = fromStep * type.bytes() % 1024 == 0;
-    int band = bySquares ? BAND : collides ? SCALAR_BAND : 4 * BAND;
+    boolean collides = fromStep * type.bytes() % Operand.COLLIDING_BYTES == 0;
+    int band = !collides ? BAND : bySquares ? NARROW_BAND : NARROW_SCALAR_BAND;
     for (int column = 0; column < columns; ) {
       int count = Math.min(band, columns - column);
       Mover mover = vector != null && bySquares && count >= side ? vector : scalar();
-      mover.run(source, from + column * fromStep, 1, fromStep, target, to + column, toRowStep, 1, rows, count);
+      mover.run(
+          source,
+          from + column * fromStep,
+          1,
+          fromStep,
+          target,
+          to + column,
+          toRowStep,
+          1,
+          rows,
+          count);
       column += count;
     }
   }

@@ -3,8 +3,8 @@ package dev.lockstep.cpu.loop;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects errors in the data. Loops carry on after one, so the error that is thrown names the first
- * bad element whatever order the threads and templates work in.
+ * Collects errors in the data. Loops carry on after one, so the error that is thrown names the
+ * first bad element whatever order the threads and templates work in.
  */
 public final class Faults {
   private volatile @Nullable String message;
@@ -17,7 +17,9 @@ public final class Faults {
   }
 
   private synchronized void keep(String candidate, long position) {
-    if (message == null || position < first || (position == first && candidate.compareTo(message) < 0)) {
+    if (message == null
+        || position < first
+        || (position == first && candidate.compareTo(message) < 0)) {
       first = position;
       message = candidate;
     }

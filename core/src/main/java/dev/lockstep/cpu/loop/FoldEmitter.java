@@ -18,7 +18,7 @@ import java.util.List;
 final class FoldEmitter {
   private static final int STATE_REGISTERS = 8;
   private static final int MAX_OPERATIONS = 48;
-  private static final int BLOCK = Integer.getInteger("block", 256);
+  private static final int BLOCK = 256;
 
   private final CodeBuilder code;
   private final Segment segment;
@@ -37,7 +37,9 @@ final class FoldEmitter {
     this.turn = turn;
     this.lanes = segment.foldLanes();
     this.state = segment.stateTerms();
-    int room = Math.min(STATE_REGISTERS / state.size(), MAX_OPERATIONS / Math.max(1, segment.formula().cost()));
+    int room =
+        Math.min(
+            STATE_REGISTERS / state.size(), MAX_OPERATIONS / Math.max(1, segment.formula().cost()));
     this.sets = Integer.highestOneBit(Math.clamp(room, 1, lanes / turn.lanes()));
   }
 
@@ -49,19 +51,25 @@ final class FoldEmitter {
       // Loads that read ahead leave the last round to the scalar form.
       code.iinc(Slots.END, -lanes);
     }
-    whileBelow(Slots.INDEX, () -> code.iload(Slots.END), () -> {
-      code.iload(Slots.END);
-      if (perPass < lanes) {
-        code.iload(Slots.INDEX).loadConstant(BLOCK).iadd();
-        LoopEmitter.min(code);
-      }
-      code.istore(blockEnd).iconst_0().istore(lane);
-      whileBelow(lane, () -> code.loadConstant(lanes), () -> {
-        pass(lane, blockEnd);
-        code.iinc(lane, perPass);
-      });
-      code.iload(blockEnd).istore(Slots.INDEX);
-    });
+    whileBelow(
+        Slots.INDEX,
+        () -> code.iload(Slots.END),
+        () -> {
+          code.iload(Slots.END);
+          if (perPass < lanes) {
+            code.iload(Slots.INDEX).loadConstant(BLOCK).iadd();
+            LoopEmitter.min(code);
+          }
+          code.istore(blockEnd).iconst_0().istore(lane);
+          whileBelow(
+              lane,
+              () -> code.loadConstant(lanes),
+              () -> {
+                pass(lane, blockEnd);
+                code.iinc(lane, perPass);
+              });
+          code.iload(blockEnd).istore(Slots.INDEX);
+        });
     code.iload(Slots.INDEX).ireturn();
   }
 
@@ -78,19 +86,24 @@ final class FoldEmitter {
     }
     int element = code.allocateLocal(TypeKind.INT);
     int stride = code.allocateLocal(TypeKind.INT);
-    code.aload(Slots.FRAME_LOCAL).getfield(Slots.FRAME, "foldLanes", ConstantDescs.CD_int).istore(stride);
+    code.aload(Slots.FRAME_LOCAL)
+        .getfield(Slots.FRAME, "foldLanes", ConstantDescs.CD_int)
+        .istore(stride);
     code.iload(Slots.INDEX).iload(lane).iadd().istore(element);
     BitSet skipped = segment.invariants();
     state.forEach(skipped::set);
-    whileBelow(element, () -> code.iload(blockEnd), () -> {
-      for (int set = 0; set < sets; set++) {
-        slots.seek(element, set * turn.lanes());
-        resume(held[set]);
-        LoopEmitter.computeAllBut(skipped, segment, turn, never);
-        hold(segment.formula().results(), held[set]);
-      }
-      code.iload(element).iload(stride).iadd().istore(element);
-    });
+    whileBelow(
+        element,
+        () -> code.iload(blockEnd),
+        () -> {
+          for (int set = 0; set < sets; set++) {
+            slots.seek(element, set * turn.lanes());
+            resume(held[set]);
+            LoopEmitter.computeAllBut(skipped, segment, turn, never);
+            hold(segment.formula().results(), held[set]);
+          }
+          code.iload(element).iload(stride).iadd().istore(element);
+        });
     for (int set = 0; set < sets; set++) {
       slots.seek(lane, set * turn.lanes());
       resume(held[set]);

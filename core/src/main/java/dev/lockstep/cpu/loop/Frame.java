@@ -4,7 +4,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's arguments for a loop: an array and an offset in each slot. Kernels see only Java arrays, whose loads the JIT compiles steadily.
+ * One thread's arguments for a loop: an array and an offset in each slot. Kernels see only Java
+ * arrays, whose loads the JIT compiles steadily.
  */
 public final class Frame {
   // Generated code reads these four by name.
@@ -14,13 +15,17 @@ public final class Frame {
   /** Makes vector code take its exit to scalar code, so that the JIT compiles that path too. */
   boolean rehearseExit;
 
-  /** A fold's stride. The JIT would unroll a loop that stepped by a constant, and spill its state. */
+  /**
+   * A fold's stride. The JIT would unroll a loop that stepped by a constant, and spill its state.
+   */
   final int foldLanes;
 
   private final int given;
   private final Faults faults;
 
-  /** After the {@code given} slots, which the caller sets, come those for the loop's own scratch. */
+  /**
+   * After the {@code given} slots, which the caller sets, come those for the loop's own scratch.
+   */
   Frame(int given, int scratch, int foldLanes, Faults faults) {
     this.arrays = new Object[given + scratch];
     this.offsets = new int[given + scratch];

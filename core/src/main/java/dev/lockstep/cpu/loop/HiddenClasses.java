@@ -19,7 +19,8 @@ final class HiddenClasses {
   }
 
   /** An instance of a new class that implements the method {@code run} of {@code contract}. */
-  static <T> T implement(Class<T> contract, String name, MethodTypeDesc type, Consumer<CodeBuilder> code) {
+  static <T> T implement(
+      Class<T> contract, String name, MethodTypeDesc type, Consumer<CodeBuilder> code) {
     byte[] bytes =
         ClassFile.of()
             .build(
@@ -27,8 +28,16 @@ final class HiddenClasses {
                 builder ->
                     builder
                         .withInterfaceSymbols(describe(contract))
-                        .withMethodBody("run", type, ClassFile.ACC_PUBLIC, code.andThen(HiddenClasses::tooLongToInline))
-                        .withMethodBody(ConstantDescs.INIT_NAME, ConstantDescs.MTD_void, ClassFile.ACC_PUBLIC, HiddenClasses::constructor));
+                        .withMethodBody(
+                            "run",
+                            type,
+                            ClassFile.ACC_PUBLIC,
+                            code.andThen(HiddenClasses::tooLongToInline))
+                        .withMethodBody(
+                            ConstantDescs.INIT_NAME,
+                            ConstantDescs.MTD_void,
+                            ClassFile.ACC_PUBLIC,
+                            HiddenClasses::constructor));
     try {
       Class<?> defined = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
       return contract.cast(defined.getConstructor().newInstance());

@@ -7,8 +7,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * The shape of a segment's vector form. All its vectors have the same number of lanes, so the widest
- * type fills a register and narrower ones use part of one.
+ * The shape of a segment's vector form. All its vectors have the same number of lanes, so the
+ * widest type fills a register and narrower ones use part of one.
  *
  * @param vectors the terms that are needed as vectors
  */
@@ -37,21 +37,27 @@ record Lanes(int count, ScalarType widest, BitSet vectors) {
       }
     }
     int count = registerBits / widest.bits();
-    return new Lanes(segment.folds() ? Math.min(count, segment.foldLanes()) : count, widest, vectors);
+    return new Lanes(
+        segment.folds() ? Math.min(count, segment.foldLanes()) : count, widest, vectors);
   }
 
-  /** How many leading operands are vectors. The rest are a shift count, or for scalar code alone. */
+  /**
+   * How many leading operands are vectors. The rest are a shift count, or for scalar code alone.
+   */
   static int vectorOperands(Term term, BitSet invariants) {
     if (term.op().isGuard()) {
       return 2;
     }
-    boolean uniformShift = term.op() instanceof Primitive op && op.isShift() && invariants.get(term.operands().get(1));
+    boolean uniformShift =
+        term.op() instanceof Primitive op && op.isShift() && invariants.get(term.operands().get(1));
     return uniformShift ? 1 : term.operands().size();
   }
 
   /** The lane type that holds values of {@code type}: its own, unless that vector is too short. */
   ScalarType carrier(ScalarType type) {
-    return type == ScalarType.BOOL ? widest : type.bits() * count < MIN_BITS ? ScalarType.I32 : type;
+    return type == ScalarType.BOOL
+        ? widest
+        : type.bits() * count < MIN_BITS ? ScalarType.I32 : type;
   }
 
   @Override

@@ -19,7 +19,9 @@ public final class Loop {
   Loop(Segment whole, Vectorising vectorising) {
     this.slots = whole.slots();
     this.foldLanes = whole.foldLanes();
-    Segment lowered = new Segment(Lowering.apply(whole.formula()), whole.arguments(), whole.results(), whole.foldLanes());
+    Segment lowered =
+        new Segment(
+            Lowering.apply(whole.formula()), whole.arguments(), whole.results(), whole.foldLanes());
     List<Segment> parts = Splitter.split(lowered, scratch);
     this.segments = new TieredSegment[parts.size()];
     for (int i = 0; i < segments.length; i++) {
@@ -52,7 +54,11 @@ public final class Loop {
       counts.merge(segment.status(), 1, Integer::sum);
     }
     List<String> parts = new ArrayList<>();
-    counts.forEach((status, count) -> parts.add(segments.length == 1 ? status : status + " (" + count + " of " + segments.length + " loops)"));
+    counts.forEach((status, count) ->
+        parts.add(
+            segments.length == 1
+                ? status
+                : status + " (" + count + " of " + segments.length + " loops)"));
     return String.join("; ", parts);
   }
 }

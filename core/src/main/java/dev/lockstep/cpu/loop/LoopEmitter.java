@@ -40,19 +40,27 @@ final class LoopEmitter {
   private LoopEmitter() {}
 
   static Body scalar(Segment segment) {
-    return HiddenClasses.implement(Body.class, "ScalarLoop", RUN, code -> {
-      ScalarCode scalars = prologue(code, segment);
-      loop(code, segment, scalars.slots(), scalars);
-    });
+    return HiddenClasses.implement(
+        Body.class,
+        "ScalarLoop",
+        RUN,
+        code -> {
+          ScalarCode scalars = prologue(code, segment);
+          loop(code, segment, scalars.slots(), scalars);
+        });
   }
 
   static Body vector(Segment segment, Lanes lanes) {
-    return HiddenClasses.implement(Body.class, "VectorLoop", RUN, code -> {
-      // A branch of its own, so that empty calls stay out of the loop's profile.
-      code.iload(Slots.END).ifThen(Opcode.IFEQ, empty -> empty.iconst_0().ireturn());
-      ScalarCode scalars = prologue(code, segment);
-      loop(code, segment, scalars.slots(), new VectorCode(code, segment, lanes, scalars));
-    });
+    return HiddenClasses.implement(
+        Body.class,
+        "VectorLoop",
+        RUN,
+        code -> {
+          // A branch of its own, so that empty calls stay out of the loop's profile.
+          code.iload(Slots.END).ifThen(Opcode.IFEQ, empty -> empty.iconst_0().ireturn());
+          ScalarCode scalars = prologue(code, segment);
+          loop(code, segment, scalars.slots(), new VectorCode(code, segment, lanes, scalars));
+        });
   }
 
   private static ScalarCode prologue(CodeBuilder code, Segment segment) {
@@ -85,13 +93,16 @@ final class LoopEmitter {
   }
 
   static void computeAllBut(BitSet skipped, Segment segment, Turn turn, Label exit) {
-    for (int term = skipped.nextClearBit(0); term < segment.terms().size(); term = skipped.nextClearBit(term + 1)) {
+    for (int term = skipped.nextClearBit(0);
+        term < segment.terms().size();
+        term = skipped.nextClearBit(term + 1)) {
       turn.compute(term, exit);
     }
   }
 
   /** Replaces two ints on the stack by the lesser. */
   static void min(CodeBuilder code) {
-    code.invokestatic(HiddenClasses.describe(Math.class), "min", MethodTypeDesc.of(CD_int, CD_int, CD_int));
+    code.invokestatic(
+        HiddenClasses.describe(Math.class), "min", MethodTypeDesc.of(CD_int, CD_int, CD_int));
   }
 }

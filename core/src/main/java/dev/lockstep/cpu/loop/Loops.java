@@ -14,7 +14,8 @@ public final class Loops {
 
   private static final int MIN_WEIGHT = 48;
 
-  private final BoundedCache<Segment, Loop> loops = new BoundedCache<>(CAPACITY, key -> MIN_WEIGHT + key.formula().cost());
+  private final BoundedCache<Segment, Loop> loops =
+      new BoundedCache<>(CAPACITY, key -> MIN_WEIGHT + key.formula().cost());
   private final Map<Class<?>, Blocks> blocks = new ConcurrentHashMap<>();
   private final Vectorising vectorising;
 
@@ -28,11 +29,16 @@ public final class Loops {
   }
 
   /**
-   * A loop that folds its strip, a multiple of {@code lanes} long, into that many lanes of
-   * state. The formula reads every part of the state, from its first arguments, and returns the next.
+   * A loop that folds its strip, a multiple of {@code lanes} long, into that many lanes of state.
+   * The formula reads every part of the state, from its first arguments, and returns the next.
    */
   public Loop folding(Formula formula, List<Address> arguments, int lanes) {
-    return get(new Segment(formula, arguments, List.copyOf(arguments.subList(0, formula.results().size())), lanes));
+    return get(
+        new Segment(
+            formula,
+            arguments,
+            List.copyOf(arguments.subList(0, formula.results().size())),
+            lanes));
   }
 
   private Loop get(Segment segment) {

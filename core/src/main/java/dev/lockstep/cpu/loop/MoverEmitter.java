@@ -15,7 +15,9 @@ import java.util.function.IntConsumer;
 /** Writes {@link Mover#run} once, for whichever primitive array it is asked for. */
 final class MoverEmitter {
   private static final MethodTypeDesc RUN =
-      MethodTypeDesc.of(CD_void, CD_Object, CD_int, CD_int, CD_int, CD_Object, CD_int, CD_int, CD_int, CD_int, CD_int);
+      MethodTypeDesc.of(
+          CD_void, CD_Object, CD_int, CD_int, CD_int, CD_Object, CD_int, CD_int, CD_int, CD_int,
+          CD_int);
 
   // The parameters' local variables.
   private static final int SOURCE = 1;
@@ -40,15 +42,17 @@ final class MoverEmitter {
   }
 
   static Mover scalar(ScalarType type) {
-    return HiddenClasses.implement(Mover.class, "StridedCopy", RUN, code -> new MoverEmitter(code, type).elements());
+    return HiddenClasses.implement(
+        Mover.class, "StridedCopy", RUN, code -> new MoverEmitter(code, type).elements());
   }
 
   /**
-   * A form for blocks of at least {@code side} rows and columns, whose source steps by 1 from row to
-   * row and whose target steps by 1 from column to column.
+   * A form for blocks of at least {@code side} rows and columns, whose source steps by 1 from row
+   * to row and whose target steps by 1 from column to column.
    */
   static Mover transposing(ScalarType type, int side) {
-    return HiddenClasses.implement(Mover.class, "VectorTranspose", RUN, code -> new MoverEmitter(code, type).squares(side));
+    return HiddenClasses.implement(
+        Mover.class, "VectorTranspose", RUN, code -> new MoverEmitter(code, type).squares(side));
   }
 
   private void elements() {
@@ -63,29 +67,43 @@ final class MoverEmitter {
 
   private void rows(boolean denseTarget) {
     int read = code.allocateLocal(TypeKind.INT);
-    countTo(ROWS, 1, _ -> {
-      code.iload(FROM).istore(read);
-      countTo(COLUMNS, 1, column -> {
-        code.aload(TARGET).iload(TO).iload(column);
-        if (!denseTarget) {
-          code.iload(TO_STEP).imul();
-        }
-        code.iadd().aload(SOURCE).iload(read).arrayLoad(ScalarCode.stored(type)).arrayStore(ScalarCode.stored(type));
-        advance(read, FROM_STEP);
-      });
-      advance(FROM, FROM_ROW_STEP);
-      advance(TO, TO_ROW_STEP);
-    });
+    countTo(
+        ROWS,
+        1,
+        _ -> {
+          code.iload(FROM).istore(read);
+          countTo(
+              COLUMNS,
+              1,
+              column -> {
+                code.aload(TARGET).iload(TO).iload(column);
+                if (!denseTarget) {
+                  code.iload(TO_STEP).imul();
+                }
+                code.iadd()
+                    .aload(SOURCE)
+                    .iload(read)
+                    .arrayLoad(ScalarCode.stored(type))
+                    .arrayStore(ScalarCode.stored(type));
+                advance(read, FROM_STEP);
+              });
+          advance(FROM, FROM_ROW_STEP);
+          advance(TO, TO_ROW_STEP);
+        });
     code.return_();
   }
 
   private void squares(int side) {
     VectorApi api = new VectorApi(code, side);
     code.iload(ROWS).ifThen(Opcode.IFEQ, CodeBuilder::return_);
-    countTo(ROWS, side, rows -> {
-      int row = pulledBack(rows, ROWS, side);
-      countTo(COLUMNS, side, columns -> square(api, side, row, pulledBack(columns, COLUMNS, side)));
-    });
+    countTo(
+        ROWS,
+        side,
+        rows -> {
+          int row = pulledBack(rows, ROWS, side);
+          countTo(
+              COLUMNS, side, columns -> square(api, side, row, pulledBack(columns, COLUMNS, side)));
+        });
     code.return_();
   }
 
@@ -98,13 +116,24 @@ final class MoverEmitter {
     return local;
   }
 
-  /** For each bit of the index, pairs of vectors that differ in it swap the lanes that differ in it. */
+  /**
+   * For each bit of the index, pairs of vectors that differ in it swap the lanes that differ in it.
+   */
   private void square(VectorApi api, int side, int row, int column) {
     int[] vectors = new int[side];
     for (int i = 0; i < side; i++) {
       vectors[i] = code.allocateLocal(TypeKind.REFERENCE);
       api.species(type);
-      code.aload(SOURCE).iload(column).loadConstant(i).iadd().iload(FROM_STEP).imul().iload(FROM).iadd().iload(row).iadd();
+      code.aload(SOURCE)
+          .iload(column)
+          .loadConstant(i)
+          .iadd()
+          .iload(FROM_STEP)
+          .imul()
+          .iload(FROM)
+          .iadd()
+          .iload(row)
+          .iadd();
       api.load(type);
       code.astore(vectors[i]);
     }
@@ -123,7 +152,17 @@ final class MoverEmitter {
       }
     }
     for (int i = 0; i < side; i++) {
-      code.aload(vectors[i]).aload(TARGET).iload(row).loadConstant(i).iadd().iload(TO_ROW_STEP).imul().iload(TO).iadd().iload(column).iadd();
+      code.aload(vectors[i])
+          .aload(TARGET)
+          .iload(row)
+          .loadConstant(i)
+          .iadd()
+          .iload(TO_ROW_STEP)
+          .imul()
+          .iload(TO)
+          .iadd()
+          .iload(column)
+          .iadd();
       api.store(type);
     }
   }

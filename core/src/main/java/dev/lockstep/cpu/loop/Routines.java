@@ -1,6 +1,8 @@
 package dev.lockstep.cpu.loop;
 
-/** The routines that an {@link dev.lockstep.scalar.Op.Escape} may name. Generated code calls them. */
+/**
+ * The routines that an {@link dev.lockstep.scalar.Op.Escape} may name. Generated code calls them.
+ */
 final class Routines {
   private Routines() {}
 

@@ -183,7 +183,10 @@ final class ScalarCode implements LoopEmitter.Turn {
 
   private void math(Primitive op, ScalarType type, int arity) {
     ClassDesc operand = held(type).upperBound();
-    code.invokestatic(MATH, op.name().toLowerCase(Locale.ROOT), MethodTypeDesc.of(operand, Collections.nCopies(arity, operand)));
+    code.invokestatic(
+        MATH,
+        op.name().toLowerCase(Locale.ROOT),
+        MethodTypeDesc.of(operand, Collections.nCopies(arity, operand)));
   }
 
   private void compare(Primitive op, ScalarType type) {
@@ -226,10 +229,15 @@ final class ScalarCode implements LoopEmitter.Turn {
 
   private void reinterpret(ScalarType from) {
     switch (from) {
-      case F32 -> code.invokestatic(CD_Float, "floatToRawIntBits", MethodTypeDesc.of(CD_int, CD_float));
-      case I32 -> code.invokestatic(CD_Float, "intBitsToFloat", MethodTypeDesc.of(CD_float, CD_int));
-      case F64 -> code.invokestatic(CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double));
-      default -> code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
+      case F32 ->
+          code.invokestatic(CD_Float, "floatToRawIntBits", MethodTypeDesc.of(CD_int, CD_float));
+      case I32 ->
+          code.invokestatic(CD_Float, "intBitsToFloat", MethodTypeDesc.of(CD_float, CD_int));
+      case F64 ->
+          code.invokestatic(
+              CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double));
+      default ->
+          code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
     }
   }
 
@@ -246,7 +254,8 @@ final class ScalarCode implements LoopEmitter.Turn {
       convert(typeOf(argument), widest(typeOf(argument)));
       parameters.add(held(widest(typeOf(argument))).upperBound());
     }
-    code.invokestatic(ROUTINES, name, MethodTypeDesc.of(held(widest(term.type())).upperBound(), parameters));
+    code.invokestatic(
+        ROUTINES, name, MethodTypeDesc.of(held(widest(term.type())).upperBound(), parameters));
     convert(widest(term.type()), term.type());
   }
 

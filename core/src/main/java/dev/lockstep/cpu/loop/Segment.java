@@ -41,7 +41,8 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
     BitSet invariant = new BitSet();
     for (int i = 0; i < terms().size(); i++) {
       Term term = terms().get(i);
-      boolean same = !(term.op() instanceof Op.Argument argument) || arguments.get(argument.index()).uniform();
+      boolean same =
+          !(term.op() instanceof Op.Argument argument) || arguments.get(argument.index()).uniform();
       for (int operand : term.operands()) {
         same &= invariant.get(operand);
       }
@@ -52,7 +53,11 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
 
   /** The same with every shortcut replaced by its general value. */
   Segment general() {
-    Formula general = formula.rewrite((builder, term, operands) -> term.op() instanceof Op.Shortcut ? operands.getLast() : builder.add(term.op(), term.type(), operands));
+    Formula general =
+        formula.rewrite((builder, term, operands) ->
+            term.op() instanceof Op.Shortcut
+                ? operands.getLast()
+                : builder.add(term.op(), term.type(), operands));
     return new Segment(general, arguments, results, foldLanes);
   }
 

@@ -34,10 +34,14 @@ final class Slots {
     this.code = code;
     this.arguments = segment.arguments();
     for (Map.Entry<Integer, ScalarType> slot : segment.slotTypes().entrySet()) {
-      Locals own = new Locals(code.allocateLocal(TypeKind.REFERENCE), code.allocateLocal(TypeKind.INT));
+      Locals own =
+          new Locals(code.allocateLocal(TypeKind.REFERENCE), code.allocateLocal(TypeKind.INT));
       locals.put(slot.getKey(), own);
       code.aload(FRAME_LOCAL).getfield(FRAME, "arrays", CD_Object.arrayType());
-      code.loadConstant(slot.getKey()).aaload().checkcast(arrayOf(slot.getValue())).astore(own.array());
+      code.loadConstant(slot.getKey())
+          .aaload()
+          .checkcast(arrayOf(slot.getValue()))
+          .astore(own.array());
       code.aload(FRAME_LOCAL).getfield(FRAME, "offsets", CD_int.arrayType());
       code.loadConstant(slot.getKey()).iaload().istore(own.offset());
     }

@@ -15,7 +15,7 @@ import java.util.List;
  * short loops far sooner, and a core overlaps more of their iterations.
  */
 final class Splitter {
-  static final int MAX_OPERATIONS = Integer.getInteger("seg", 64);
+  static final int MAX_OPERATIONS = 64;
 
   private final Segment whole;
   private final List<Term> terms;
@@ -78,7 +78,9 @@ final class Splitter {
     List<Integer> state = whole.stateTerms();
     boolean plain = true;
     int start = 0;
-    for (; start < terms.size() && Collections.disjoint(terms.get(start).operands(), state); start++) {
+    for (;
+        start < terms.size() && Collections.disjoint(terms.get(start).operands(), state);
+        start++) {
       plain &= !terms.get(start).op().isGuard();
     }
     return plain && work.get(0, start).cardinality() <= MAX_OPERATIONS / 4 ? 0 : start;
@@ -93,7 +95,9 @@ final class Splitter {
     int best = from;
     int fewest = Integer.MAX_VALUE;
     int at = from;
-    for (int count = 1; count <= Math.min(MAX_OPERATIONS, remaining - MAX_OPERATIONS / 4); count++) {
+    for (int count = 1;
+        count <= Math.min(MAX_OPERATIONS, remaining - MAX_OPERATIONS / 4);
+        count++) {
       at = work.nextSetBit(at) + 1;
       int crossing = crossing(from, at).size();
       if (count >= MAX_OPERATIONS / 2 && crossing <= fewest) {
@@ -126,7 +130,11 @@ final class Splitter {
       }
     }
     if (to == terms.size()) {
-      return new Segment(builder.build(pick(values, whole.formula().results())), List.copyOf(arguments), whole.results(), whole.foldLanes());
+      return new Segment(
+          builder.build(pick(values, whole.formula().results())),
+          List.copyOf(arguments),
+          whole.results(),
+          whole.foldLanes());
     }
     List<Integer> handedOn = crossing(from, to);
     List<Address> before = List.copyOf(arguments);
@@ -134,7 +142,11 @@ final class Splitter {
       argumentOf[term] = arguments.size();
       arguments.add(scratch.add(terms.get(term).type()).movedBy(whole.slots()));
     }
-    return new Segment(builder.build(pick(values, handedOn)), before, List.copyOf(arguments.subList(before.size(), arguments.size())), 0);
+    return new Segment(
+        builder.build(pick(values, handedOn)),
+        before,
+        List.copyOf(arguments.subList(before.size(), arguments.size())),
+        0);
   }
 
   private static List<Expr> pick(Expr[] values, List<Integer> positions) {

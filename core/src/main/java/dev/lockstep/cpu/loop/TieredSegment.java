@@ -21,7 +21,8 @@ final class TieredSegment extends Tiered<Body> {
   TieredSegment(Segment segment, Vectorising vectorising) {
     super(vectorising);
     this.segment = segment;
-    this.general = segment.hasShortcuts() ? new TieredSegment(segment.general(), vectorising) : null;
+    this.general =
+        segment.hasShortcuts() ? new TieredSegment(segment.general(), vectorising) : null;
     this.scalar = general != null ? general.scalar : LoopEmitter.scalar(segment);
   }
 
@@ -87,7 +88,9 @@ final class TieredSegment extends Tiered<Body> {
 
       @Override
       public long instructions() {
-        return (long) probe / lanes * (segment.formula().cost() + segment.arguments().size() + segment.results().size());
+        return (long) probe
+            / lanes
+            * (segment.formula().cost() + segment.arguments().size() + segment.results().size());
       }
     };
   }
@@ -96,8 +99,9 @@ final class TieredSegment extends Tiered<Body> {
   private Frame frameOfOnes(int count) {
     Frame frame = new Frame(segment.slots(), 0, segment.foldLanes(), new Faults());
     int length = count + segment.farthest();
-    segment.slotTypes().forEach(
-        (slot, type) -> {
+    segment
+        .slotTypes()
+        .forEach((slot, type) -> {
           Object array = type.newArray(length);
           for (int i = 0; i < length && type != ScalarType.BOOL; i++) {
             Array.setByte(array, i, (byte) 1);

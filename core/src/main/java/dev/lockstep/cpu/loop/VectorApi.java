@@ -1,13 +1,12 @@
 package dev.lockstep.cpu.loop;
 
-import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.BSM_GET_STATIC_FINAL;
 import static java.lang.constant.ConstantDescs.BSM_INVOKE;
 import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
-
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.lockstep.scalar.ScalarType;
@@ -18,9 +17,8 @@ import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.DynamicConstantDesc;
 import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
-
-import java.util.Collections;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -80,8 +78,8 @@ final class VectorApi {
     static final int REGISTER_BITS = initialise();
 
     /**
-     * The JIT assumes that the vector classes it has seen are all there are, and throws code away when
-     * another appears. So they are all loaded first.
+     * The JIT assumes that the vector classes it has seen are all there are, and throws code away
+     * when another appears. So they are all loaded first.
      */
     private static int initialise() {
       try {
@@ -94,7 +92,8 @@ final class VectorApi {
             Class.forName(vector + "$" + type + bits + "Mask");
           }
         }
-        return (int) shape.getMethod("vectorBitSize").invoke(shape.getMethod("preferredShape").invoke(null));
+        return (int)
+            shape.getMethod("vectorBitSize").invoke(shape.getMethod("preferredShape").invoke(null));
       } catch (ReflectiveOperationException e) {
         throw new LinkageError("cannot use " + MODULE, e);
       }
@@ -138,13 +137,28 @@ final class VectorApi {
     constant(type, MASK, "fromLong", CD_long, List.of(mask));
   }
 
-  /** The result of a factory method as a dynamic constant, which is made once and the JIT can fold. */
-  private void constant(ScalarType type, ClassDesc owner, String factory, ClassDesc parameter, List<ConstantDesc> values) {
+  /**
+   * The result of a factory method as a dynamic constant, which is made once and the JIT can fold.
+   */
+  private void constant(
+      ScalarType type,
+      ClassDesc owner,
+      String factory,
+      ClassDesc parameter,
+      List<ConstantDesc> values) {
     List<ConstantDesc> call = new ArrayList<>();
-    call.add(MethodHandleDesc.ofMethod(DirectMethodHandleDesc.Kind.STATIC, owner, factory, MethodTypeDesc.of(owner, SPECIES, parameter)));
-    call.add(DynamicConstantDesc.ofNamed(BSM_GET_STATIC_FINAL, speciesName(type), SPECIES, vectorOf(type)));
+    call.add(
+        MethodHandleDesc.ofMethod(
+            DirectMethodHandleDesc.Kind.STATIC,
+            owner,
+            factory,
+            MethodTypeDesc.of(owner, SPECIES, parameter)));
+    call.add(
+        DynamicConstantDesc.ofNamed(
+            BSM_GET_STATIC_FINAL, speciesName(type), SPECIES, vectorOf(type)));
     call.addAll(values);
-    code.ldc(DynamicConstantDesc.ofNamed(BSM_INVOKE, factory, owner, call.toArray(new ConstantDesc[0])));
+    code.ldc(
+        DynamicConstantDesc.ofNamed(BSM_INVOKE, factory, owner, call.toArray(new ConstantDesc[0])));
   }
 
   void operator(Kind kind, String name) {
@@ -153,30 +167,40 @@ final class VectorApi {
 
   /**
    * Loads a vector that lives across turns of a loop, telling the JIT its class. Otherwise it would
-   * guess from profiles that all kernels share, and box the vector or give up when it guessed wrong.
+   * guess from profiles that all kernels share, and box the vector or give up when it guessed
+   * wrong.
    */
   void loadExactly(ScalarType type, int local) {
     species(type);
     code.invokeinterface(SPECIES, "vectorType", MethodTypeDesc.of(CD_Class)).aload(local);
-    code.invokevirtual(CD_Class, "cast", MethodTypeDesc.of(CD_Object, CD_Object)).checkcast(vectorOf(type));
+    code.invokevirtual(CD_Class, "cast", MethodTypeDesc.of(CD_Object, CD_Object))
+        .checkcast(vectorOf(type));
   }
 
   /** From species and scalar. */
   void broadcast(ScalarType type) {
     ClassDesc element = HiddenClasses.describe(type.primitive());
-    code.invokestatic(vectorOf(type), "broadcast", MethodTypeDesc.of(vectorOf(type), SPECIES, element));
+    code.invokestatic(
+        vectorOf(type), "broadcast", MethodTypeDesc.of(vectorOf(type), SPECIES, element));
   }
 
   /** From species, array and index. */
   void load(ScalarType type) {
     ClassDesc result = type == ScalarType.BOOL ? MASK : vectorOf(type);
-    code.invokestatic(result, "fromArray", MethodTypeDesc.of(result, SPECIES, Slots.arrayOf(type), CD_int));
+    code.invokestatic(
+        result, "fromArray", MethodTypeDesc.of(result, SPECIES, Slots.arrayOf(type), CD_int));
   }
 
-  /** From vector, array and index. Bools come as bytes, since the JIT does not inline a mask's store. */
+  /**
+   * From vector, array and index. Bools come as bytes, since the JIT does not inline a mask's
+   * store.
+   */
   void store(ScalarType type) {
     boolean bools = type == ScalarType.BOOL;
-    code.invokevirtual(vectorOf(bools ? ScalarType.I8 : type), bools ? "intoBooleanArray" : "intoArray", MethodTypeDesc.of(CD_void, Slots.arrayOf(type), CD_int));
+    code.invokevirtual(
+        vectorOf(bools ? ScalarType.I8 : type),
+        bools ? "intoBooleanArray" : "intoArray",
+        MethodTypeDesc.of(CD_void, Slots.arrayOf(type), CD_int));
   }
 
   /** From vector, operator and {@code others} more vectors. */
@@ -189,12 +213,16 @@ final class VectorApi {
   /** From vector, operator and a scalar of the lanes' type. */
   void lanewiseScalar(ScalarType type) {
     ClassDesc element = HiddenClasses.describe(type.primitive());
-    code.invokevirtual(vectorOf(type), "lanewise", MethodTypeDesc.of(vectorOf(type), Kind.BINARY.parameter(), element));
+    code.invokevirtual(
+        vectorOf(type),
+        "lanewise",
+        MethodTypeDesc.of(vectorOf(type), Kind.BINARY.parameter(), element));
   }
 
   /** From vector, operator and vector. */
   void compare(ScalarType type) {
-    code.invokevirtual(vectorOf(type), "compare", MethodTypeDesc.of(MASK, Kind.COMPARISON.parameter(), VECTOR));
+    code.invokevirtual(
+        vectorOf(type), "compare", MethodTypeDesc.of(MASK, Kind.COMPARISON.parameter(), VECTOR));
   }
 
   /** From the vector for false, the vector for true, and a mask. */
@@ -214,7 +242,10 @@ final class VectorApi {
       operator(Kind.CONVERSION, extension + initial(from) + "2" + initial(to));
       species(to);
       code.iconst_0();
-      code.invokevirtual(VECTOR, "convertShape", MethodTypeDesc.of(VECTOR, Kind.CONVERSION.parameter(), SPECIES, CD_int));
+      code.invokevirtual(
+          VECTOR,
+          "convertShape",
+          MethodTypeDesc.of(VECTOR, Kind.CONVERSION.parameter(), SPECIES, CD_int));
       code.checkcast(vectorOf(to));
     }
   }

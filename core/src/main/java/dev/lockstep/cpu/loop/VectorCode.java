@@ -40,7 +40,9 @@ final class VectorCode implements LoopEmitter.Turn {
     this.locals = new int[terms.size()];
     this.carriers = new ScalarType[terms.size()];
     this.rehearseExit = code.allocateLocal(TypeKind.INT);
-    code.aload(Slots.FRAME_LOCAL).getfield(Slots.FRAME, "rehearseExit", CD_boolean).istore(rehearseExit);
+    code.aload(Slots.FRAME_LOCAL)
+        .getfield(Slots.FRAME, "rehearseExit", CD_boolean)
+        .istore(rehearseExit);
     for (int term = 0; term < terms.size(); term++) {
       if (invariants.get(term) && lanes.vectors().get(term)) {
         keep(term, broadcast(term));

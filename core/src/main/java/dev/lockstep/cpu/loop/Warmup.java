@@ -14,10 +14,10 @@ final class Warmup<F> {
   private static final int MAX_ACTIVE = 16;
 
   /**
-   * Calls without work in each turn. The JIT counts calls, and these cost next to nothing, while each
-   * real element is slow until it has finished.
+   * Calls without work in each turn. The JIT counts calls, and these cost next to nothing, while
+   * each real element is slow until it has finished.
    */
-  private static final int IDLE_CALLS = Integer.getInteger("idle", 1000);
+  private static final int IDLE_CALLS = 1000;
 
   /** Turns after which the JIT has surely been asked, and we only wait for it. */
   private static final int EAGER_TURNS = 8;
@@ -49,7 +49,14 @@ final class Warmup<F> {
   }
 
   private static ScheduledThreadPoolExecutor newThread() {
-    var executor = new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().daemon().name("lockstep-warmup").inheritInheritableThreadLocals(false).factory());
+    var executor =
+        new ScheduledThreadPoolExecutor(
+            1,
+            Thread.ofPlatform()
+                .daemon()
+                .name("lockstep-warmup")
+                .inheritInheritableThreadLocals(false)
+                .factory());
     executor.setKeepAliveTime(5, TimeUnit.SECONDS);
     executor.allowCoreThreadTimeOut(true);
     return executor;
@@ -98,7 +105,8 @@ final class Warmup<F> {
     }
     // The best time so far, so that one interruption cannot flatter the vector form.
     scalarNanos = Math.min(scalarNanos, Math.min(nanos(code.scalar()), nanos(code.scalar())));
-    if (nanos(vector) > Math.min(TOLERANCE * scalarNanos, COMPILED_NANOS * trial.instructions()) + CLOCK_NANOS) {
+    if (nanos(vector)
+        > Math.min(TOLERANCE * scalarNanos, COMPILED_NANOS * trial.instructions()) + CLOCK_NANOS) {
       return false;
     }
     code.adopt(vector);

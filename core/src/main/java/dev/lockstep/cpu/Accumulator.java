@@ -1,0 +1,131 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.cpu.ReductionTemplate.Group;
+import dev.lockstep.cpu.loop.Bank;
+import dev.lockstep.cpu.loop.Frame;
+import dev.lockstep.plan.ReductionOrder;
+import dev.lockstep.plan.ReductionOrder.InRounds;
+import dev.lockstep.plan.ReductionOrder.InRuns;
+import dev.lockstep.plan.ReductionOrder.InSequence;
+
+/** Deals the elements of one chunk of a reduction out to the lanes of a state. */
+final class Accumulator {
+  private final ReductionTemplate template;
+  private final ReductionOrder order;
+  private final int firstSource;
+  private final Reader[][] streams;
+  private final Frame identity;
+  private final Frame round;
+  private final Frame main;
+
+  Accumulator(ReductionTemplate template, Memory memory) {
+    this.template = template;
+    this.order = template.order;
+    this.firstSource = template.state.slots();
+    int lanes = order.lanes() * template.width;
+    int strip =
+        order.dealing() instanceof InRuns ? (int) Math.min(Bank.STRIP, order.length()) : lanes;
+    this.streams = new Reader[template.streams][];
+    for (int i = 0; i < streams.length; i++) {
+      streams[i] = template.sources.newReaders(memory, strip);
+    }
+    this.identity = template.identity.newFrame(lanes, memory.faults());
+    this.round = template.round.newFrame(strip, memory.faults());
+    this.main = template.main.newFrame(strip, memory.faults());
+  }
+
+  /** Makes {@code state} that of each result's elements from {@code from} up to {@code to}. */
+  void chunk(Group group, long from, long to, Object[] state) {
+    identity.setAll(0, state, 0);
+    template.identity.run(identity, order.lanes() * group.count());
+    switch (order.dealing()) {
+      case InRuns runs -> inRuns(runs, group, from, to, state);
+      case InRounds _ -> inRounds(group, from, to, state);
+      case InSequence _ -> {
+        for (long element = from; element < to; element++) {
+          step(element > from, element * order.inner() + group.first(), 0, group.count(), state, 0);
+        }
+      }
+    }
+  }
+
+  private void inRuns(InRuns runs, Group group, long from, long to, Object[] state) {
+    int lanes = runs.runLanes();
+    int longest = template.usesScratch ? Bank.STRIP : runs.runLength();
+    for (int row = 0; row < group.count(); row++) {
+      long start = (group.first() + row) * order.length();
+      int lane = row * order.lanes();
+      for (long run = from; run < to; run += runs.runLength(), lane += lanes) {
+        long end = Math.min(to, run + runs.runLength());
+        for (long at = run; at < end; ) {
+          boolean folds = end - at >= lanes && (at > run || !template.startsApart);
+          int count =
+              (int) (folds ? Math.min(longest, (end - at) & -lanes) : Math.min(lanes, end - at));
+          step(folds, start + at, 0, count, state, lane);
+          at += count;
+        }
+      }
+    }
+  }
+
+  private void inRounds(Group group, long from, long to, Object[] state) {
+    int lanes = order.lanes();
+    long quarter = (to - from) / lanes / InRounds.STREAMS * lanes;
+    for (long element = from; element < from + quarter; element += lanes) {
+      for (int stream = 0; stream < InRounds.STREAMS; stream += streams.length) {
+        round(true, group, element + stream * quarter, quarter, lanes, state);
+      }
+    }
+    for (long element = from + InRounds.STREAMS * quarter; element < to; element += lanes) {
+      round(false, group, element, 0, (int) Math.min(lanes, to - element), state);
+    }
+  }
+
+  private void round(
+      boolean byMain, Group group, long element, long gap, int lanes, Object[] state) {
+    long inner = order.inner();
+    long position =
+        (group.first() / inner * order.length() + element) * inner + group.first() % inner;
+    if (group.count() == inner) {
+      step(byMain, position, gap * inner, lanes * group.count(), state, 0);
+      return;
+    }
+    // With only part of a row of results, the lanes' elements are not adjacent.
+    for (int lane = 0; lane < lanes; lane++) {
+      step(
+          byMain, position + lane * inner, gap * inner, group.count(), state, lane * group.count());
+    }
+  }
+
+  /** One call of a loop, whose streams lie {@code gap} positions apart. */
+  private void step(
+      boolean byMain, long position, long gap, int count, Object[] state, int offset) {
+    Frame frame = byMain ? main : round;
+    frame.setAll(0, state, offset);
+    int slot = firstSource;
+    for (int stream = 0; stream < (byMain ? streams.length : 1); stream++) {
+      for (Reader reader : streams[stream]) {
+        reader.read(position + stream * gap, count, frame, slot++);
+      }
+    }
+    (byMain ? template.main : template.round).run(frame, count);
+  }
+
+  void refresh() {
+    for (Reader[] readers : streams) {
+      for (Reader reader : readers) {
+        reader.refresh();
+      }
+    }
+  }
+
+  void release() {
+    for (Reader[] readers : streams) {
+      for (Reader reader : readers) {
+        reader.release();
+      }
+    }
+    round.clear();
+    main.clear();
+  }
+}
