@@ -9,6 +9,7 @@ import dev.lockstep.plan.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A stage with a template for each kernel. It is shared by all runs and threads. */
 final class StageCode {
@@ -19,6 +20,7 @@ final class StageCode {
   final List<Template> feeders = new ArrayList<>();
   final Template root;
   final Bounds bounds;
+  final @Nullable Buffer inPlace;
   final Buffer[] results;
 
   /** The temporaries that no later stage reads. */
@@ -32,6 +34,7 @@ final class StageCode {
   StageCode(Stage stage, List<Buffer> freed, Loops loops) {
     this.stage = stage;
     this.freed = freed;
+    this.inPlace = stage.inPlace();
     this.bounds = new Bounds(stage);
     this.root = Template.of(stage.root(), loops);
     this.results = stage.root().results().toArray(new Buffer[0]);

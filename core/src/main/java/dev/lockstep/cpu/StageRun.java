@@ -116,7 +116,11 @@ final class StageRun {
         Range need = needs[i];
         if (need != null && !code.feeders.get(i).borrow(need, memory)) {
           for (Buffer result : stage.feeders().get(i).results()) {
-            memory.moveWindow(result, need);
+            if (result.equals(code.inPlace) && need.equals(positions)) {
+              memory.borrow(result, code.results[0], 0);
+            } else {
+              memory.moveWindow(result, need);
+            }
           }
           feeders[i].compute(need.min(), need.max() + 1);
         }

@@ -35,6 +35,19 @@ public sealed interface Kernel {
     return sources;
   }
 
+  /** Whether each element of {@code source} is read, if at all, just before its position is stored. */
+  default boolean mayOverwrite(Buffer source) {
+    boolean isMap = this instanceof Elementwise map && map.isWhole();
+    for (Fused body : bodies()) {
+      for (Operand operand : body.operands()) {
+        if (source.equals(operand.buffer()) && !(isMap && operand.layout().isDense())) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
   default double operations() {
     double operations = 0;
     for (Fused body : bodies()) {

@@ -54,14 +54,6 @@ public record Plan(
         return false;
       }
     }
-    if (last.root() instanceof Kernel.Elementwise map && map.isWhole()) {
-      for (Operand operand : map.bodies().getFirst().operands()) {
-        if (input.equals(operand.buffer()) && !operand.layout().isDense()) {
-          return false;
-        }
-      }
-      return true;
-    }
-    return !last.root().sources().contains(input);
+    return last.inPlace() == null ? last.root().mayOverwrite(input) : !last.root().sources().contains(input);
   }
 }

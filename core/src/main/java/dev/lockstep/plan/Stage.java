@@ -3,6 +3,7 @@ package dev.lockstep.plan;
 import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel that fills whole buffers, tile by tile, with the kernels that feed only it. For each
@@ -17,6 +18,21 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile) {
     List<Kernel> kernels = new ArrayList<>(feeders);
     kernels.add(root);
     return kernels;
+  }
+
+  /**
+   * A feeder's result that may be computed straight into the root's, where the two cover the same
+   * positions; or null. The memory is then fetched while the feeder computes, and no scratch is needed.
+   */
+  public @Nullable Buffer inPlace() {
+    Buffer result = root.results().getFirst();
+    for (Buffer source : root.sources()) {
+      boolean alike = source.type() == result.type() && source.shape().size() == size();
+      if (alike && root.mayOverwrite(source) && feeders.stream().anyMatch(feeder -> feeder.results().contains(source))) {
+        return source;
+      }
+    }
+    return null;
   }
 
   public long size() {
