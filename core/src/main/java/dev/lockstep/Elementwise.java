@@ -54,6 +54,16 @@ final class Elementwise {
             name, function, type, operands, x -> x.getFirst().builder().add(function, type, x)));
   }
 
+  /** The reciprocal of a power of two is exact, so multiplying by it gives the same bits sooner. */
+  static NdArray div(NdArray x, NdArray y) {
+    Number number = y.number();
+    double divisor = number == null ? 0 : number.doubleValue();
+    int exponent = Math.getExponent(divisor);
+    boolean exact =
+        Math.abs(exponent) < Float.MAX_EXPONENT && Math.abs(divisor) == Math.scalb(1.0, exponent);
+    return exact ? x.times(1 / divisor) : Operation.DIV.of(x, y);
+  }
+
   /** The commonest float exponents take one or two instructions, and are at least as accurate. */
   static NdArray pow(NdArray x, NdArray y) {
     Number exponent = y.number();

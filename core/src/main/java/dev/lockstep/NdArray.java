@@ -217,7 +217,7 @@ public final class NdArray {
 
   /** True division: integers give f64. */
   public NdArray div(NdArray other) {
-    return Operation.DIV.of(this, other);
+    return Elementwise.div(this, other);
   }
 
   public NdArray div(Number other) {

@@ -32,7 +32,7 @@ final class Circular {
    * An angle as k and r.
    *
    * @param quadrant holds k in its low bits
-   * @param beyond whether the angle is finite and too large for three parts of π/2 to reduce
+   * @param beyond whether the angle is too large for three parts of π/2 to reduce
    */
   private record Reduced(Expr quadrant, Wide r, Expr beyond) {
     static Reduced of(Expr x) {
@@ -45,7 +45,7 @@ final class Circular {
       double third = single ? remainder - (float) remainder : HALF_PI_LOWEST;
       Wide second = Wide.product(k, halfPi.low().neg());
       Wide r = Wide.orderedSum(k.fma(halfPi.high().neg(), a), second.high());
-      Expr beyond = a.gt(single ? 0x1p16 : 0x1p30).and(a.lt(a.highest()));
+      Expr beyond = a.gt(single ? 0x1p16 : 0x1p30);
       return new Reduced(biased.bits(), r.plusSmall(k.fma(-third, second.low())), beyond);
     }
 

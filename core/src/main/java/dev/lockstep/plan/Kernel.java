@@ -35,7 +35,9 @@ public sealed interface Kernel {
     return sources;
   }
 
-  /** Whether each element of {@code source} is read, if at all, just before its position is stored. */
+  /**
+   * Whether each element of {@code source} is read, if at all, just before its position is stored.
+   */
   default boolean mayOverwrite(Buffer source) {
     boolean isMap = this instanceof Elementwise map && map.isWhole();
     for (Fused body : bodies()) {

@@ -54,6 +54,8 @@ public record Plan(
         return false;
       }
     }
-    return last.inPlace() == null ? last.root().mayOverwrite(input) : !last.root().sources().contains(input);
+    return last.inPlace() == null
+        ? last.root().mayOverwrite(input)
+        : !last.root().sources().contains(input);
   }
 }

@@ -22,13 +22,16 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile) {
 
   /**
    * A feeder's result that may be computed straight into the root's, where the two cover the same
-   * positions; or null. The memory is then fetched while the feeder computes, and no scratch is needed.
+   * positions; or null. The memory is then fetched while the feeder computes, and no scratch is
+   * needed.
    */
   public @Nullable Buffer inPlace() {
     Buffer result = root.results().getFirst();
     for (Buffer source : root.sources()) {
       boolean alike = source.type() == result.type() && source.shape().size() == size();
-      if (alike && root.mayOverwrite(source) && feeders.stream().anyMatch(feeder -> feeder.results().contains(source))) {
+      if (alike
+          && root.mayOverwrite(source)
+          && feeders.stream().anyMatch(feeder -> feeder.results().contains(source))) {
         return source;
       }
     }

@@ -3,6 +3,7 @@ package dev.lockstep.cpu.loop;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.FormulaBuilder;
 import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,6 +18,9 @@ import java.util.List;
 final class Splitter {
   static final int MAX_OPERATIONS = 64;
 
+  /** A mask takes several instructions to store and to load. */
+  private static final int MASK_WEIGHT = 4;
+
   private final Segment whole;
   private final List<Term> terms;
 
@@ -30,6 +34,9 @@ final class Splitter {
   private final List<Address> arguments;
 
   private final int[] argumentOf;
+
+  /** The term that is in each strip of scratch. */
+  private final List<Integer> holders = new ArrayList<>();
 
   private Splitter(Segment whole, Bank scratch) {
     this.whole = whole;
@@ -99,7 +106,10 @@ final class Splitter {
         count <= Math.min(MAX_OPERATIONS, remaining - MAX_OPERATIONS / 4);
         count++) {
       at = work.nextSetBit(at) + 1;
-      int crossing = crossing(from, at).size();
+      int crossing = 0;
+      for (int term : crossing(from, at)) {
+        crossing += terms.get(term).type() == ScalarType.BOOL ? MASK_WEIGHT : 1;
+      }
       if (count >= MAX_OPERATIONS / 2 && crossing <= fewest) {
         best = at;
         fewest = crossing;
@@ -140,13 +150,28 @@ final class Splitter {
     List<Address> before = List.copyOf(arguments);
     for (int term : handedOn) {
       argumentOf[term] = arguments.size();
-      arguments.add(scratch.add(terms.get(term).type()).movedBy(whole.slots()));
+      arguments.add(stripFor(term, to));
     }
     return new Segment(
         builder.build(pick(values, handedOn)),
         before,
         List.copyOf(arguments.subList(before.size(), arguments.size())),
         0);
+  }
+
+  /**
+   * Takes over the strip of a value that is last used before {@code cut}, to keep scratch small.
+   */
+  private Address stripFor(int term, int cut) {
+    ScalarType type = terms.get(term).type();
+    for (int earlier : holders) {
+      if (lastUse[earlier] < cut && terms.get(earlier).type() == type) {
+        holders.set(holders.indexOf(earlier), term);
+        return arguments.get(argumentOf[earlier]);
+      }
+    }
+    holders.add(term);
+    return scratch.add(type).movedBy(whole.slots());
   }
 
   private static List<Expr> pick(Expr[] values, List<Integer> positions) {
