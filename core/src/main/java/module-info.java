@@ -3,7 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** Lazy arrays that compile to fused vector kernels. Start at {@link dev.lockstep.Lockstep}. */
 @NullMarked
 module dev.lockstep {
-  requires static transitive org.jspecify;
+  requires static org.jspecify;
 
   exports dev.lockstep;
 

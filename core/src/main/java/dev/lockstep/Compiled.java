@@ -140,6 +140,7 @@ public final class Compiled {
           switch (argument) {
             case NdArray array -> array;
             case Number number -> Lockstep.scalar(number);
+            case Boolean bool -> Lockstep.array(bool).squeeze();
             default ->
                 JavaArrays.isFlat(argument) ? Lockstep.wrap(argument) : Lockstep.array(argument);
           });

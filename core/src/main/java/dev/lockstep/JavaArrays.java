@@ -5,6 +5,7 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.graph.Value;
 import dev.lockstep.scalar.ScalarType;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.util.ArrayList;
@@ -39,8 +40,13 @@ final class JavaArrays {
 
   static NdArray copyOf(Object data) {
     return switch (data) {
-      case Boolean bool -> new NdArray(Scalars.value(bool ? 1 : 0, ScalarType.BOOL));
-      case Number number -> new NdArray(Scalars.value(number, Scalars.typeOf(number)));
+      // Java boxes the argument of array(1f), which must mean what array(1f, 2f) does.
+      case Boolean _, Byte _, Short _, Integer _, Long _, Float _, Double _ -> {
+        Object one =
+            Array.newInstance(MethodType.methodType(data.getClass()).unwrap().returnType(), 1);
+        Array.set(one, 0, data);
+        yield copyOfNested(one);
+      }
       case Buffer buffer -> {
         ScalarType type = NioBuffers.elementType(buffer);
         Object flat = type.newArray(buffer.remaining());

@@ -20,14 +20,14 @@ public final class Lockstep {
   // Constructors
 
   /**
-   * A copy of a primitive Java array, flat or nested; of an NIO buffer's remaining elements; or of
-   * one number or boolean. Bytes and shorts are signed: {@code astype(DType.U8)} reads them as
-   * unsigned.
+   * A copy of a primitive Java array, flat or nested, or of an NIO buffer's remaining elements.
+   * Bytes and shorts are signed: {@code astype(DType.U8)} reads them as unsigned.
    */
   public static NdArray array(Object data) {
     return JavaArrays.copyOf(data);
   }
 
+  /** A vector of the values, even if there is only one. {@link #full} makes a 0-d array. */
   public static NdArray array(double... values) {
     return JavaArrays.copyOf(values);
   }

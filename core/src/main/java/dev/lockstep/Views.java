@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 
 /** Rearrangements of one array, which move no element until a kernel reads it. */
 final class Views {
@@ -82,7 +83,7 @@ final class Views {
   }
 
   static NdArray broadcastTo(String operation, NdArray x, Shape shape) {
-    if (!shape.equals(x.extents().broadcast(shape))) {
+    if (!Objects.equals(x.extents().broadcast(shape), shape)) {
       throw Errors.argument(operation, "shape " + x.extents() + " does not broadcast to " + shape);
     }
     return shape.equals(x.extents()) ? x : view(x, Affine.broadcast(x.extents(), shape), shape);

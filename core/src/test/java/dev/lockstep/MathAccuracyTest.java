@@ -201,7 +201,7 @@ class MathAccuracyTest {
       double rounded = type == DType.F32 ? (float) want : want;
       double ulp = type == DType.F32 ? Math.ulp((float) want) : Math.ulp(want);
       boolean right =
-          !Double.isFinite(rounded) || want == 0
+          (!Double.isFinite(rounded) || want == 0)
               ? Double.compare(got[i], rounded) == 0
               : Math.abs(got[i] - want) <= ulps * ulp;
       if (!right) {

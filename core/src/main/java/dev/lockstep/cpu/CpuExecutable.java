@@ -13,7 +13,6 @@ import dev.lockstep.plan.Stage;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -94,7 +93,7 @@ final class CpuExecutable implements Executable {
   private boolean isNeededAsInput(Storage[] storages, Object target) {
     for (int slot = 0; slot < inputs.length; slot++) {
       if (storages[slot] instanceof HeapStorage heap
-          && heap.array() == target
+          && heap.array().equals(target)
           && !plan.mayOverwrite(inputs[slot])) {
         return true;
       }
@@ -122,7 +121,7 @@ final class CpuExecutable implements Executable {
 
   @Override
   public String explain() {
-    Map<Kernel, List<String>> notes = new IdentityHashMap<>();
+    Map<Kernel, List<String>> notes = new HashMap<>();
     for (StageCode stage : stages) {
       stage.describe(notes);
     }

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -18,7 +17,7 @@ public final class Snapshot {
   private final List<Step> steps = new ArrayList<>();
   private final List<Value> values = new ArrayList<>();
   private final List<Value> inputs = new ArrayList<>();
-  private final Map<Value, Integer> positions = new IdentityHashMap<>();
+  private final IdentityHashMap<Value, Integer> positions = new IdentityHashMap<>();
 
   private record Visit(Value value, Value.Source source) {}
 

@@ -162,7 +162,6 @@ public final class PlanText {
     return count + " " + noun + (count == 1 ? "" : "s");
   }
 
-  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
   private void line(int depth, String format, Object... arguments) {
     text.repeat("  ", depth).append(String.format(Locale.ROOT, format, arguments)).append('\n');
   }

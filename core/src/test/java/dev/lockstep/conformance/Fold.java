@@ -5,6 +5,7 @@ import dev.lockstep.DType;
 import dev.lockstep.NdArray;
 import dev.lockstep.Window;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 
@@ -58,7 +59,7 @@ enum Fold {
   }
 
   boolean rounds(DType type) {
-    return ordinal() <= VAR.ordinal() && resultType(type).isFloat();
+    return EnumSet.of(SUM, NANSUM, MEAN, VAR).contains(this) && resultType(type).isFloat();
   }
 
   Number of(Plain x) {

@@ -10,6 +10,7 @@ import java.util.function.Function;
  * The oracle's array: eager, boxed and indexed one element at a time. It shares nothing with the
  * product. Floats are Doubles, and everything else is a Long.
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared as a record.
 record Plain(DType type, long[] shape, Number[] elements) {
 
   static Plain tabulate(DType type, long[] shape, Function<long[], Number> element) {
@@ -51,7 +52,7 @@ record Plain(DType type, long[] shape, Number[] elements) {
       case U8 -> Long.valueOf(whole & 0xFF);
       case I16 -> Long.valueOf((short) whole);
       case U16 -> Long.valueOf(whole & 0xFFFF);
-      case I32 -> Long.valueOf((int) whole);
+      case I32 -> Long.valueOf(whole << 32 >> 32);
       case I64 -> Long.valueOf(whole);
     };
   }

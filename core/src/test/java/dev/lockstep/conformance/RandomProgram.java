@@ -137,6 +137,7 @@ final class RandomProgram {
         x.text() + ".reshape" + Arrays.toString(shape));
   }
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared as a record.
   private record Part(List<Slice> slices, long[] starts, long[] steps, long[] shape) {}
 
   private Part part(long[] whole) {

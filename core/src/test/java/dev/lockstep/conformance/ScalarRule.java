@@ -122,7 +122,8 @@ record ScalarRule(
   }
 
   static DType common(DType a, DType b) {
-    return DType.valueOf(PROMOTIONS.get(a.ordinal()).split(" ", -1)[b.ordinal()]);
+    List<DType> types = List.of(DType.values());
+    return DType.valueOf(PROMOTIONS.get(types.indexOf(a)).split(" ", -1)[types.indexOf(b)]);
   }
 
   boolean accepts(DType type) {

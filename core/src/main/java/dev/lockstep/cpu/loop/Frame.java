@@ -34,6 +34,7 @@ public final class Frame {
     this.faults = faults;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public void set(int slot, @Nullable Object array, int offset) {
     // Storing a reference costs a type check and a collector barrier, and it seldom changes.
     if (arrays[slot] != array) {

@@ -104,9 +104,12 @@ final class Warmup<F> {
       trial.idle(vector);
     }
     // The best time so far, so that one interruption cannot flatter the vector form.
-    scalarNanos = Math.min(scalarNanos, Math.min(nanos(code.scalar()), nanos(code.scalar())));
-    if (nanos(vector)
-        > Math.min(TOLERANCE * scalarNanos, COMPILED_NANOS * trial.instructions()) + CLOCK_NANOS) {
+    for (int i = 0; i < 2; i++) {
+      scalarNanos = Math.min(scalarNanos, nanos(code.scalar()));
+    }
+    long allowed =
+        Math.min((long) (TOLERANCE * scalarNanos), COMPILED_NANOS * trial.instructions());
+    if (nanos(vector) > allowed + CLOCK_NANOS) {
       return false;
     }
     code.adopt(vector);

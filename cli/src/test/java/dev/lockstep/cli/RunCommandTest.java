@@ -1,0 +1,154 @@
+package dev.lockstep.cli;
+
+import static dev.lockstep.Lockstep.array;
+import static dev.lockstep.Lockstep.random;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.lockstep.DType;
+import dev.lockstep.io.ArrayFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs the command in a JVM of its own, as the launcher does. */
+class RunCommandTest {
+  private static final Path ROOT = Path.of("..").toAbsolutePath();
+  private static final String SMOOTH = ROOT.resolve("examples/Smooth.java").toString();
+  private static final String IMPORTS =
+      "import static dev.lockstep.Lockstep.*;\nimport dev.lockstep.*;\nimport dev.lockstep.io.*;\n";
+
+  @TempDir Path folder;
+
+  private record Outcome(int status, String out, String err) {}
+
+  private Outcome run(boolean withVectors, String... arguments) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+    if (withVectors) {
+      command.add("@" + ROOT.resolve("scripts/jvm.options"));
+    }
+    command.addAll(
+        List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "run"));
+    command.addAll(List.of(arguments));
+    Path err = folder.resolve("err.txt");
+    Process process =
+        new ProcessBuilder(command).directory(folder.toFile()).redirectError(err.toFile()).start();
+    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+    return new Outcome(process.waitFor(), out, Files.readString(err));
+  }
+
+  private String program(String source) throws IOException {
+    return Files.writeString(folder.resolve("Program.java"), IMPORTS + source).toString();
+  }
+
+  private void assertSmoothsExactly(Path input, boolean withVectors) throws Exception {
+    Outcome outcome = run(withVectors, SMOOTH, input.toString(), "out.png");
+    assertThat(outcome.status()).as(outcome.err()).isZero();
+    assertThat(outcome.out())
+        .contains(
+            " in 1 stage",
+            "ms at first",
+            withVectors ? "lanes of 16 bits" : "without --add-modules");
+    int[][] image = ArrayFiles.read(input).toNested(int[][].class);
+    int[][] expected = new int[image.length][image[0].length];
+    for (int y = 0; y < image.length; y++) {
+      for (int x = 0; x < image[0].length; x++) {
+        int sum = 0;
+        for (int tap = 0; tap < 9; tap++) {
+          sum +=
+              image[Math.clamp(y + tap / 3 - 1L, 0, image.length - 1)][
+                  Math.clamp(x + tap % 3 - 1L, 0, image[0].length - 1)];
+        }
+        expected[y][x] = (int) Math.round(sum / 9.0);
+      }
+    }
+    assertThat(ArrayFiles.read(folder.resolve("out.png")).equals(array(expected).astype(DType.U8)))
+        .isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void smoothWritesTheRoundedMeanWithAndWithoutTheVectorModule(boolean withVectors)
+      throws Exception {
+    Path input = folder.resolve("in.png");
+    ArrayFiles.write(input, random(1).integers(0, 256, 611, 733).astype(DType.U8));
+    assertSmoothsExactly(input, withVectors);
+  }
+
+  @Test
+  void andForARealPhotograph() throws Exception {
+    Path camera = ROOT.resolve("../shared/data/images/photos/camera.png");
+    assumeTrue(Files.exists(camera), "no photograph at " + camera);
+    assertSmoothsExactly(camera, true);
+  }
+
+  @Test
+  void optionsAfterTheProgramAreItsOwnAndOtherFilesAreFound() throws Exception {
+    Files.writeString(
+        folder.resolve("Helper.java"),
+        "class Helper { static String name() { return \"helped\"; } }");
+    String source =
+        "class Program { public static void main(String[] a) { IO.println(Helper.name() + java.util.List.of(a) + ones(9).explain()); } }";
+    assertThat(
+            run(true, "--threads", "5", "--engine", "cpu", program(source), "--help", "@x").out())
+        .startsWith("helped[--help, @x]")
+        .contains("cpu with 5 threads");
+  }
+
+  @Test
+  void troubleIsNamedOnStandardErrorWithAFailingStatus() throws Exception {
+    Map<List<String>, String> cases =
+        Map.of(
+            List.of("Missing.java"), "Missing.java does not exist",
+            List.of("--engine", "warp", SMOOTH), "no engine is named 'warp'",
+            List.of(SMOOTH, "missing.png"), "lockstep: missing.png does not exist",
+            List.of(program("void main() { ones(2).plus(ones(3)); }")),
+                "Program.main(Program.java:4)",
+            List.of(
+                    Files.writeString(folder.resolve("Bad.java"), "void main() { nonsense }")
+                        .toString()),
+                "Bad.java:1: error");
+    for (var each : cases.entrySet()) {
+      Outcome outcome = run(false, each.getKey().toArray(String[]::new));
+      assertThat(outcome.status()).isNotZero();
+      assertThat(outcome.out()).isEmpty();
+      assertThat(outcome.err()).contains(each.getValue()).doesNotContain("picocli");
+    }
+  }
+
+  /** The README's sample is a whole program; those of the guide are statements of one. */
+  @Test
+  void theManualsSamplesRun() throws Exception {
+    ArrayFiles.write(
+        folder.resolve("photo.png"), random(1).integers(0, 256, 20, 30).astype(DType.U8));
+    Files.writeString(folder.resolve("Readme.java"), samples("README.md"));
+    for (String file :
+        List.of(
+            "Readme.java",
+            program("void main() throws IOException {\n" + samples("docs/guide.md") + "}"))) {
+      Outcome outcome = run(true, file);
+      assertThat(outcome.status()).as(outcome.err()).isZero();
+      assertThat(outcome.out()).contains("kernel");
+    }
+  }
+
+  private static String samples(String page) throws IOException {
+    return Pattern.compile("(?s)(?<=```java\n).*?(?=```)")
+        .matcher(Files.readString(ROOT.resolve(page)))
+        .results()
+        .map(MatchResult::group)
+        .reduce("", String::concat);
+  }
+}
