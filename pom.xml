@@ -20,7 +20,9 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <!-- The two checks that are off can be met only with annotations from a further dependency. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:ImmutableEnumChecker:OFF -Xep:AnnotateFormatMethod:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <errorprone.more></errorprone.more>
     <nullaway>-XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
     <jmh.version>1.37</jmh.version>
   </properties>
@@ -73,6 +75,14 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <executions>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -139,13 +149,14 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-requires-automatic</arg>
+                <!-- The exports check would have every user's module read JSpecify. -->
+                <arg>-Xlint:all,-processing,-exports</arg>
                 <arg>-Xmaxwarns</arg>
                 <arg>500</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${errorprone} ${nullaway} -Xep:NullAway:ERROR</arg>
+                <arg>${errorprone} ${nullaway} -Xep:NullAway:ERROR ${errorprone.more}</arg>
               </compilerArgs>
               <annotationProcessorPaths combine.children="append">
                 <path>

@@ -17,6 +17,11 @@
     </dependency>
   </dependencies>
 
+  <properties>
+    <!-- A program for the launcher is in no package. -->
+    <errorprone.more>-Xep:DefaultPackage:OFF</errorprone.more>
+  </properties>
+
   <build>
     <sourceDirectory>${project.basedir}</sourceDirectory>
     <plugins>

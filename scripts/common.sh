@@ -33,7 +33,7 @@ maven() {
     echo "lockstep: building needs Maven (https://maven.apache.org); mvn is not on the PATH." >&2
     return 1
   fi
-  (cd "$root" && mvn --batch-mode --no-transfer-progress "$@")
+  (cd "$root" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
 }
 
 # Builds a module unless it is newer than its sources. Nothing goes to standard output.

@@ -1,0 +1,46 @@
+package dev.lockstep.bench;
+
+import java.util.Arrays;
+
+/** Times a job by the yardstick's protocol. */
+final class Timing {
+  /** With the first run and the last, this stays inside the three seconds that are allowed. */
+  private static final double WARM_UP_SECONDS = 2.2;
+
+  // As on the peers' side.
+  private static final double BUDGET_SECONDS = 0.5;
+  private static final int MIN_RUNS = 3;
+  private static final int MAX_RUNS = 1000;
+
+  private Timing() {}
+
+  /** The median seconds of a run, after warming up. */
+  static double warmMedian(Runnable run) {
+    for (long start = System.nanoTime(); secondsSince(start) < WARM_UP_SECONDS; ) {
+      seconds(run);
+    }
+    double[] times = new double[MAX_RUNS];
+    int count = 0;
+    for (long start = System.nanoTime();
+        count < MIN_RUNS || (count < MAX_RUNS && secondsSince(start) < BUDGET_SECONDS);
+        count++) {
+      times[count] = seconds(run);
+    }
+    return median(Arrays.copyOf(times, count));
+  }
+
+  static double median(double[] values) {
+    double[] sorted = Arrays.stream(values).sorted().toArray();
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+
+  static double seconds(Runnable run) {
+    long start = System.nanoTime();
+    run.run();
+    return secondsSince(start);
+  }
+
+  static double secondsSince(long start) {
+    return (System.nanoTime() - start) / 1e9;
+  }
+}
