@@ -17,7 +17,7 @@ NdArray smooth(NdArray image) {
 NdArray generated(int side) {
   NdArray x = linspace(-40, 40, side);
   NdArray rings = sin(hypot(x, x.expandDims(1))).times(80).plus(128);
-  return rings.plus(random(1).integers(-40, 40, side, side)).astype(DType.U8).eval();
+  return rings.plus(rng(1).integers(-40, 40, side, side)).astype(DType.U8).eval();
 }
 
 double millisToSmooth(NdArray image) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,8 @@ public final class Compiled {
             : null;
       }
       boolean fits =
-          argument.getClass().componentType() == type.primitive()
+          argument != null
+              && argument.getClass().componentType() == type.primitive()
               && !type.isUnsigned()
               && shape.rank() == 1
               && Array.getLength(argument) == shape.size();
@@ -82,10 +84,10 @@ public final class Compiled {
 
   /** Computes all the function's results. */
   public List<NdArray> applyAll(Object... arguments) {
-    List<NdArray> arrays = asArrays(arguments);
+    List<NdArray> arrays = asArrays(arguments, Lockstep::wrap);
     if (arrays.stream().anyMatch(array -> array.value().isTraced())) {
       // Called while an enclosing function is traced, it becomes part of that one.
-      return function.apply(arrays);
+      return function.apply(asArrays(arguments, Lockstep::array));
     }
     Trace trace = traceFor(arrays);
     List<Storage> storages = trace.executable().run(inputs(trace, arrays));
@@ -104,7 +106,7 @@ public final class Compiled {
     Trace trace = latest;
     Storage[] inputs = trace == null ? null : inputsIfUnchanged(trace, arguments);
     if (trace == null || inputs == null) {
-      List<NdArray> arrays = asArrays(arguments);
+      List<NdArray> arrays = asArrays(arguments, Lockstep::wrap);
       trace = traceFor(arrays);
       inputs = inputs(trace, arrays);
     }
@@ -116,7 +118,7 @@ public final class Compiled {
 
   /** The plan for arguments like these. See {@link NdArray#explain}. */
   public String explain(Object... arguments) {
-    return traceFor(asArrays(arguments)).executable().explain();
+    return traceFor(asArrays(arguments, Lockstep::wrap)).executable().explain();
   }
 
   private static <T> T only(List<T> results) {
@@ -127,9 +129,12 @@ public final class Compiled {
     return results.getFirst();
   }
 
-  private List<NdArray> asArrays(Object[] given) {
+  private List<NdArray> asArrays(Object[] given, Function<Object, NdArray> fromFlat) {
     // Java passes a lone nested array as the argument list itself.
     Object[] arguments = given.getClass().componentType().isArray() ? new Object[] {given} : given;
+    if (arguments.length == 1 && arguments[0] instanceof List<?> list) {
+      arguments = list.toArray();
+    }
     if (arity >= 0 && arguments.length != arity) {
       throw Errors.argument(
           "compile", "the function takes " + arity + " arguments, not " + arguments.length);
@@ -138,11 +143,12 @@ public final class Compiled {
     for (Object argument : arguments) {
       arrays.add(
           switch (argument) {
+            case null -> throw Errors.argument("compile", "argument " + arrays.size() + " is null");
             case NdArray array -> array;
             case Number number -> Lockstep.scalar(number);
             case Boolean bool -> Lockstep.array(bool).squeeze();
             default ->
-                JavaArrays.isFlat(argument) ? Lockstep.wrap(argument) : Lockstep.array(argument);
+                JavaArrays.isFlat(argument) ? fromFlat.apply(argument) : Lockstep.array(argument);
           });
     }
     return arrays;

@@ -96,15 +96,16 @@ final class Elementwise {
    */
   static NdArray clip(NdArray x, NdArray low, NdArray high) {
     broadcast("clip", List.of(x, low, high));
-    NdArray raised = isBeyond(low, x, -1) ? x : Operation.MAXIMUM.of(x, low);
-    return isBeyond(high, raised, 1) ? raised : Operation.MINIMUM.of(raised, high);
+    NdArray raised =
+        Operation.MAXIMUM.of(x, limited(low, x, Operation.MAXIMUM, x.type().range().min()));
+    return Operation.MINIMUM.of(
+        raised, limited(high, raised, Operation.MINIMUM, raised.type().range().max()));
   }
 
-  private static boolean isBeyond(NdArray bound, NdArray x, int side) {
-    Number number = bound.number();
-    return number != null
-        && Promotion.mayOverflow(bound, x.type())
-        && Long.signum(number.longValue()) == side;
+  private static NdArray limited(NdArray bound, NdArray x, Operation towards, long limit) {
+    return Promotion.mayOverflow(bound, x.type())
+        ? towards.of(bound, Lockstep.scalar(limit))
+        : bound;
   }
 
   static NdArray cast(NdArray x, ScalarType type) {

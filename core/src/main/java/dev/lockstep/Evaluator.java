@@ -60,6 +60,12 @@ final class Evaluator {
         : snapshot;
   }
 
+  /** Computes a value to drop its history, and with it whatever its siblings have needed before. */
+  static void shorten(Value value) {
+    keep(Retention.worthKeeping(Snapshot.of(List.of(), List.of(value)), Value::wasPassedThrough));
+    keep(List.of(value));
+  }
+
   /** Computes values that nobody asked for whole, and tells whether it did. */
   static boolean keep(List<Value> values) {
     if (values.isEmpty()) {

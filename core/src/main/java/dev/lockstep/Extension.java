@@ -33,8 +33,11 @@ final class Extension {
       if (before[axis] < 0 || after[axis] < 0) {
         throw Errors.argument(operation, "the widths for axis " + axis + " cannot be negative");
       }
+      if (before[axis] > Long.MAX_VALUE - after[axis] - x.shape(axis)) {
+        throw Errors.argument(operation, "axis " + axis + " would have 2^63 elements or more");
+      }
       first[axis] = -before[axis];
-      extents[axis] = Math.addExact(Math.addExact(before[axis], after[axis]), x.shape(axis));
+      extents[axis] = before[axis] + x.shape(axis) + after[axis];
       if (x.shape(axis) == 0 && extents[axis] > 0 && border.rule != Border.Rule.CONSTANT) {
         throw Errors.argument(
             operation,

@@ -52,7 +52,9 @@ record FloatText(String whole, String fraction, int exponent) {
     int next = 0;
     for (double value : values) {
       if (Double.isFinite(value)) {
-        FloatText text = finite.get(next++);
+        // In scientific notation, a short number is filled out with its true digits.
+        FloatText text =
+            scientific ? split(value, rounded(value, fraction), true) : finite.get(next++);
         String padding = (scientific ? "0" : " ").repeat(fraction - text.fraction.length());
         cells.add(
             text.whole + "." + text.fraction + padding + (scientific ? text.power(power) : ""));
@@ -79,11 +81,20 @@ record FloatText(String whole, String fraction, int exponent) {
         new BigDecimal(single ? Float.toString((float) size) : Double.toString(size))
             .stripTrailingZeros();
     if (scientific && digits.precision() > precision + 1) {
-      digits = new BigDecimal(size).round(new MathContext(precision + 1, RoundingMode.HALF_EVEN));
+      digits = rounded(value, precision);
     } else if (!scientific && digits.scale() > precision) {
       digits = new BigDecimal(size).setScale(precision, RoundingMode.HALF_EVEN);
     }
-    int exponent = scientific && size != 0 ? digits.precision() - digits.scale() - 1 : 0;
+    return split(value, digits, scientific);
+  }
+
+  private static BigDecimal rounded(double value, int decimals) {
+    return new BigDecimal(Math.abs(value))
+        .round(new MathContext(decimals + 1, RoundingMode.HALF_EVEN));
+  }
+
+  private static FloatText split(double value, BigDecimal digits, boolean scientific) {
+    int exponent = scientific && value != 0 ? digits.precision() - digits.scale() - 1 : 0;
     String[] parts =
         (digits.movePointLeft(exponent).stripTrailingZeros().toPlainString() + ".")
             .split("\\.", -1);

@@ -122,7 +122,7 @@ public final class Lockstep {
     return Creation.eye(rows, columns, diagonal);
   }
 
-  public static RandomArrays random(long seed) {
+  public static RandomArrays rng(long seed) {
     return new RandomArrays(seed);
   }
 

@@ -51,8 +51,12 @@ public final class NdArray {
     if (shape.size() == 0) {
       return stored(shape, type, new HeapStorage(type.newArray(0)));
     }
-    NdArray result = new NdArray(Value.pending(shape, type, node, values(Arrays.asList(operands))));
-    return Retention.isOverdue(result.value) ? result.eval() : result;
+    for (NdArray operand : operands) {
+      if (Retention.isOverdue(operand.value)) {
+        Evaluator.shorten(operand.value);
+      }
+    }
+    return new NdArray(Value.pending(shape, type, node, values(Arrays.asList(operands))));
   }
 
   static List<Value> values(List<NdArray> arrays) {

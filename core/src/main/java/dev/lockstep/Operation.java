@@ -79,7 +79,10 @@ enum Operation {
                 ? ScalarType.I64
                 : type;
         case COUNTS, INTEGERS -> type == ScalarType.BOOL ? ScalarType.I8 : type;
-        case FLOATS -> Promotion.floatFor(type);
+        case FLOATS ->
+            type.bits() == 32 && operands.stream().allMatch(x -> x.type().bits() < 32)
+                ? ScalarType.F32
+                : Promotion.floatFor(type);
         case QUOTIENTS -> type.isFloat() ? type : ScalarType.F64;
       };
     }
@@ -119,7 +122,7 @@ enum Operation {
       case SQRT -> x.sqrt();
       case MINIMUM -> x.min(y);
       case MAXIMUM -> x.max(y);
-      case COPYSIGN -> x.copySign(y);
+      case COPYSIGN -> isNegative(y).select(x.abs().neg(), x.abs());
       case LOGADDEXP -> {
         Expr gap = x.eq(y).select(x.constant(0), x.minus(y).abs().neg());
         yield x.max(y).plus(gap.apply(MathFunction.EXP).apply(MathFunction.LOG1P));
@@ -137,7 +140,7 @@ enum Operation {
       case ISNAN -> x.isNaN();
       case ISINF -> x.isInfinite();
       case ISFINITE -> x.type().isFloat() ? x.abs().lt(x.highest()) : x.isNaN().not();
-      case SIGNBIT -> x.hasSignBit();
+      case SIGNBIT -> isNegative(x);
       case AND -> x.and(y);
       case OR -> x.or(y);
       case XOR -> x.xor(y);
@@ -157,6 +160,11 @@ enum Operation {
     return this == POW
         ? y.failing(y.lt(0), label + ": an integer to a negative power", position)
         : y.failing(y.eq(0), label + ": integer division by zero", position);
+  }
+
+  /** The JVM does not fix the sign of a computed NaN, so no result may depend on it. */
+  private static Expr isNegative(Expr x) {
+    return x.hasSignBit().and(x.isNaN().not());
   }
 
   private static Expr whole(MathFunction rounding, Expr x) {

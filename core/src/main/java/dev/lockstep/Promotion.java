@@ -64,7 +64,7 @@ final class Promotion {
     if (known != null) {
       return Scalars.exactly(operation, known, type);
     }
-    return mayOverflow(x, type)
+    return x.isWeak() && !type.isFloat()
         ? Elementwise.castExactly(operation, x, type)
         : Elementwise.cast(x, type);
   }

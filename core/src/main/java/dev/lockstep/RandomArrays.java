@@ -21,18 +21,18 @@ public final class RandomArrays {
   }
 
   /** F64 values from 0 up to, but without, 1. */
-  public NdArray uniform(long... shape) {
-    return uniform(DType.F64, shape);
+  public NdArray random(long... shape) {
+    return random(DType.F64, shape);
   }
 
   /** F32 or F64 values from 0 up to, but without, 1. */
-  public NdArray uniform(DType type, long... shape) {
+  public NdArray random(DType type, long... shape) {
     if (!type.isFloat()) {
-      throw Errors.argument("uniform", "the type must be f32 or f64, not " + type);
+      throw Errors.argument("random", "the type must be f32 or f64, not " + type);
     }
     int precision = type.scalar.fractionBits() + 1;
     return Elementwise.map(
-        "uniform",
+        "random",
         List.of(bits(shape)),
         x -> {
           Expr top = x.getFirst().ushr(Long.SIZE - precision).and((1L << precision) - 1);
@@ -41,10 +41,22 @@ public final class RandomArrays {
   }
 
   /** F64 values with mean 0 and standard deviation 1, by the Box-Muller transform. */
-  public NdArray normal(long... shape) {
-    NdArray radius =
-        Lockstep.sqrt(Lockstep.log(Lockstep.scalar(1).minus(uniform(shape))).times(-2));
-    return radius.times(Lockstep.cos(uniform(shape).times(2 * Math.PI)));
+  public NdArray standardNormal(long... shape) {
+    NdArray radius = Lockstep.sqrt(Lockstep.log(Lockstep.scalar(1).minus(random(shape))).times(-2));
+    return radius.times(Lockstep.cos(random(shape).times(2 * Math.PI)));
+  }
+
+  /** F64 values from {@code low} to {@code high}. */
+  public NdArray uniform(double low, double high, long... shape) {
+    return random(shape).times(high - low).plus(low);
+  }
+
+  /** F64 values with the given mean and standard deviation. */
+  public NdArray normal(double mean, double deviation, long... shape) {
+    if (deviation < 0) {
+      throw Errors.argument("normal", "the deviation " + deviation + " is negative");
+    }
+    return standardNormal(shape).times(deviation).plus(mean);
   }
 
   /** I64 values from {@code low} up to, but without, {@code high}. */

@@ -14,6 +14,8 @@ final class Retention {
   /** The longest chain of pending operations. */
   private static final int MAX_DEPTH = 96;
 
+  private static final int MAX_STEPS = 2000;
+
   /** The graph is looked over only at multiples of this depth, to keep building it cheap. */
   private static final int INSPECTION_GAP = 16;
 
@@ -24,11 +26,15 @@ final class Retention {
 
   private Retention() {}
 
-  /** Whether a new value's history is so long, or holds so many arrays, that it should go now. */
+  /** Whether an operand's history is so long, or holds so many arrays, that it should go now. */
   static boolean isOverdue(Value value) {
-    if (value.depth() % INSPECTION_GAP != 0
-        || value.isTraced()
-        || value.shape().size() > HeapStorage.MAX_LENGTH) {
+    int depth = value.depth();
+    // A value that could not be stored in time is tried again ever more rarely.
+    boolean due =
+        depth <= MAX_DEPTH
+            ? depth % INSPECTION_GAP == 0
+            : depth % MAX_DEPTH == 0 && Integer.bitCount(depth / MAX_DEPTH) == 1;
+    if (depth == 0 || !due || value.isTraced() || !value.markInspected()) {
       return false;
     }
     Snapshot snapshot = Snapshot.of(List.of(), List.of(value));
@@ -36,8 +42,10 @@ final class Retention {
     for (Value input : snapshot.inputs()) {
       held += input.bytes();
     }
-    boolean hoards = held > HEAP / 16 && held > 4 * Math.max(value.bytes(), largestInput(snapshot));
-    return (hoards || value.depth() >= MAX_DEPTH) && isAffordable(value, largestInput(snapshot));
+    double largest = largestInput(snapshot);
+    boolean hoards = held > HEAP / 16 && held > 4 * Math.max(value.bytes(), largest);
+    return (hoards || depth >= MAX_DEPTH || snapshot.steps().size() > MAX_STEPS)
+        && isAffordable(value, largest);
   }
 
   /** Whether storing all of it is reasonable when only a few elements are wanted. */
@@ -56,6 +64,7 @@ final class Retention {
       }
       costs[i] = Math.min(cost, COSTLY);
     }
+    double largest = largestInput(snapshot);
     List<Value> kept = new ArrayList<>();
     boolean[] exposed = new boolean[costs.length];
     for (int i = costs.length - 1; i >= 0; i--) {
@@ -66,7 +75,7 @@ final class Retention {
               && exposed[i]
               && costs[i] == COSTLY
               && ownCost(steps.get(i).node()) > 0
-              && isAffordable(value, largestInput(snapshot));
+              && isAffordable(value, largest);
       if (keeps) {
         kept.add(value);
       } else if (exposed[i] || !again) {

@@ -131,8 +131,14 @@ final class Views {
         throw Errors.argument(
             "tile", "the repeats " + Arrays.toString(repeats) + " cannot be negative");
       }
-      moves.addAll(List.of(Move.NONE, axis < 0 ? Move.NONE : new Move(axis, 1)));
-      paired.addAll(List.of(times, extent));
+      if (times != 1) {
+        moves.add(Move.NONE);
+        paired.add(times);
+      }
+      if (extent != 1) {
+        moves.add(new Move(axis, 1));
+        paired.add(extent);
+      }
       merged.add(Shape.of(times, extent).size());
     }
     return reshape(view(x, Affine.of(x.ndim(), moves), Shape.of(paired)), Shape.of(merged));

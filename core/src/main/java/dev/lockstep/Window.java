@@ -8,6 +8,7 @@ import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,7 @@ public final class Window {
    * has one more element before its centre than after, as in SciPy's ndimage.
    */
   public Window border(Border outside) {
-    return new Window(source, size, outside);
+    return new Window(source, size, Objects.requireNonNull(outside, "the border is null"));
   }
 
   /** I64 for integers and bools. */

@@ -3,6 +3,7 @@ package dev.lockstep;
 import static dev.lockstep.Lockstep.allclose;
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.array;
+import static dev.lockstep.Lockstep.atan2;
 import static dev.lockstep.Lockstep.clip;
 import static dev.lockstep.Lockstep.concatenate;
 import static dev.lockstep.Lockstep.copysign;
@@ -122,6 +123,9 @@ class ArrayApiTest {
     assertThat(trunc(x)).isEqualTo(array(-2, -0.0, -0.0, 1, 0x1p60, NaN));
     assertThat(x.floorDiv(0.3)).isEqualTo(array(-9, -2, -0.0, 5, 3.8430716820228234e18, NaN));
     assertThat(array(1.0, -1.0, 0.0).floorDiv(0)).isEqualTo(array(1.0, -1.0, 0.0).div(0));
+    assertThat(array(17412280f).floorDiv(3).getDouble()).isEqualTo(5804093);
+    assertThat(array(1, -1, 1 / 0.0).floorDiv(1 / 0.0)).isEqualTo(array(0, -1, NaN));
+    assertThat(atan2(zeros(DType.I8), zeros(DType.U16)).dtype()).isEqualTo(DType.F32);
     assertThat(copysign(scalar(2), x.get(":4"))).isEqualTo(array(-2.0, -2, -2, 2));
     assertThat(nextafter(x, scalar(1)))
         .isEqualTo(

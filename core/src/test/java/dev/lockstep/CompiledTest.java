@@ -6,7 +6,7 @@ import static dev.lockstep.Lockstep.compileAll;
 import static dev.lockstep.Lockstep.exp;
 import static dev.lockstep.Lockstep.full;
 import static dev.lockstep.Lockstep.ones;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.wrap;
 import static dev.lockstep.Lockstep.zeros;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,7 +49,7 @@ class CompiledTest {
 
   @Test
   void theTargetMayBeAnInput() {
-    NdArray start = random(1).uniform(300 * 400).eval();
+    NdArray start = rng(1).random(300 * 400).eval();
     List<UnaryOperator<NdArray>> functions =
         List.of(
             x -> x.times(x),
@@ -91,6 +91,25 @@ class CompiledTest {
         compileAll(x -> List.of(twice.apply(x.get(0)).min(), x.get(1).get("1:"), x.get(0)));
     assertThat(both.applyAll(array(3, 4), array(1)))
         .containsExactly(full(DType.I32, 6), zeros(DType.I32, 0), array(3, 4));
+  }
+
+  @Test
+  void aNumberMeansTheSameAsAnArgumentAsInLine() {
+    NdArray bytes = array(1, 200).astype(DType.U8);
+    assertThat(compile((x, low, high) -> Lockstep.clip(x, low, high)).apply(bytes, -5, 300))
+        .isEqualTo(bytes);
+    assertThatThrownBy(() -> compile((x, n) -> x.with("0", n)).apply(bytes, 2.7))
+        .hasMessageContaining("with: a value does not fit in u8");
+  }
+
+  @Test
+  void aJavaArrayThatIsCapturedThroughANestedCallIsFixedWhenTraced() {
+    double[] captured = {1, 2};
+    Compiled inner = compile((a, b) -> a.plus(b));
+    Compiled outer = compile(a -> inner.apply(a, captured));
+    NdArray before = outer.apply(List.of(zeros(2)));
+    captured[0] = 9;
+    assertThat(outer.apply(zeros(2))).isEqualTo(before);
   }
 
   @Test

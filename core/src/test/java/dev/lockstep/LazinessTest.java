@@ -1,10 +1,11 @@
 package dev.lockstep;
 
 import static dev.lockstep.Lockstep.arange;
+import static dev.lockstep.Lockstep.concatenate;
 import static dev.lockstep.Lockstep.eval;
 import static dev.lockstep.Lockstep.exp;
 import static dev.lockstep.Lockstep.full;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.sin;
 import static dev.lockstep.Lockstep.withThreads;
 import static dev.lockstep.Lockstep.wrap;
@@ -19,7 +20,9 @@ import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.Program;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Laziness must not multiply work or hold on to memory. These count work, and time nothing. */
@@ -78,6 +81,27 @@ class LazinessTest {
   }
 
   @Test
+  void manyUsersOfOneWideGraphDoNotEachWalkIt() {
+    Counting engine = new Counting();
+    Settings.withEngine(
+        engine,
+        () -> {
+          NdArray wide =
+              concatenate(
+                  IntStream.range(0, 2000).mapToObj(i -> full(i, 1, 3).times(2)).toList(), 0);
+          for (int i = 0; i < 12; i++) {
+            wide = wide.plus(1);
+          }
+          List<NdArray> rows =
+              wide.split(2000, 0).stream().map(row -> row.plus(1).plus(1).sum()).toList();
+          assertThat(rows.stream().mapToLong(NdArray::getLong).sum())
+              .isEqualTo(3 * (1999 * 2000 + 14 * 2000));
+          return rows;
+        });
+    assertThat(engine.steps).isLessThan(100_000);
+  }
+
+  @Test
   void aCostlyValueIsKeptWhenAskedForAgainAndACheapOneIsNot() {
     NdArray x = arange(1000).eval();
     NdArray costly = sin(x);
@@ -114,7 +138,7 @@ class LazinessTest {
 
   @Test
   void aFusedChainAllocatesOnlyItsResult() {
-    NdArray image = random(1).uniform(1000, 2000).eval();
+    NdArray image = rng(1).random(1000, 2000).eval();
     Supplier<NdArray> chain =
         () -> {
           NdArray e = exp(image.window(3, 3).border(Border.NEAREST).mean()).times(image.flip());

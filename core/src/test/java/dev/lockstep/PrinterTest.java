@@ -17,6 +17,7 @@ class PrinterTest {
     assertThat(array(1e-5, 1, Double.NaN)).hasToString("[1.e-05 1.e+00    nan]");
     assertThat(array(1.0, 2500.5, -1e100)).hasToString("[ 1.0000e+000  2.5005e+003 -1.0000e+100]");
     assertThat(array(Math.PI, -0.0, -1 / 0.0)).hasToString("[ 3.14159265 -0.                -inf]");
+    assertThat(array(1 / 3f, 1e-5f)).hasToString("[3.3333334e-01 9.9999997e-06]");
     assertThat(array(true, false)).hasToString("[ True False]");
     assertThat(arange(-4, 8).reshape(2, 2, 3))
         .hasToString("[[[-4 -3 -2]\n  [-1  0  1]]\n\n [[ 2  3  4]\n  [ 5  6  7]]]");

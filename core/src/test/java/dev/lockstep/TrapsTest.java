@@ -6,7 +6,7 @@ import static dev.lockstep.Lockstep.compile;
 import static dev.lockstep.Lockstep.full;
 import static dev.lockstep.Lockstep.isnan;
 import static dev.lockstep.Lockstep.ones;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.square;
 import static dev.lockstep.Lockstep.stack;
 import static dev.lockstep.Lockstep.zeros;
@@ -102,9 +102,23 @@ class TrapsTest {
 
   @Test
   void varianceSurvivesAnOutlierInFirstPlace() {
-    NdArray x = random(1).normal(1_000_000).with("0", 1e8).eval();
+    NdArray x = rng(1).standardNormal(1_000_000).with("0", 1e4).eval();
     double twoPasses = square(x.minus(x.mean())).mean().getDouble();
-    assertThat(x.var().getDouble()).isCloseTo(twoPasses, withinPercentage(1e-10));
+    assertThat(x.var().getDouble()).isCloseTo(twoPasses, withinPercentage(1e-11));
+    for (long[] shape : new long[][] {{100_000}, {100_000, 3}, {60, 40}, {10, 40}}) {
+      NdArray impulse = full(DType.F32, 0.1, shape).with("0", 1000).eval();
+      double exact = 999.9 * 999.9 * (shape[0] - 1) / shape[0] / shape[0];
+      assertThat(stack(impulse.var(0), impulse.nanvar(0)).minus(exact).div(exact).toDoubleArray())
+          .containsOnly(new double[] {0}, within(1e-5));
+    }
+  }
+
+  @Test
+  void varianceOverflowsOnlyWhereItsAnswerDoes() {
+    assertThat(array(2e19f, 0f).var().getDouble()).isCloseTo(1e38, withinPercentage(1e-4));
+    assertThat(zeros(DType.F32, 100).with("0", 1e19).var().getDouble())
+        .isCloseTo(9.9e35, withinPercentage(1e-3));
+    assertThat(array(1e308, 0, 0).var().getDouble()).isEqualTo(INF);
   }
 
   @Test

@@ -3,7 +3,7 @@ package dev.lockstep.bench;
 import static dev.lockstep.Lockstep.compile;
 import static dev.lockstep.Lockstep.exp;
 import static dev.lockstep.Lockstep.log;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.sin;
 import static dev.lockstep.Lockstep.where;
 
@@ -51,7 +51,7 @@ public class InnerLoops {
   @Setup
   public void prepare() {
     function = compile(this::body);
-    input = random(1).uniform(type, SIDE, SIDE).eval();
+    input = rng(1).random(type, SIDE, SIDE).eval();
     output = Array.newInstance(type.primitive(), (int) function.apply(input).size());
   }
 

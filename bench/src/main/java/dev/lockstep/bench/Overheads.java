@@ -3,7 +3,7 @@ package dev.lockstep.bench;
 import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.compile;
 import static dev.lockstep.Lockstep.exp;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.zeros;
 
 import com.sun.management.ThreadMXBean;
@@ -60,8 +60,8 @@ public final class Overheads {
   }
 
   private static void smallExpression() {
-    NdArray a = random(1).uniform(1000).eval();
-    NdArray b = random(2).uniform(1000).eval();
+    NdArray a = rng(1).random(1000).eval();
+    NdArray b = rng(2).random(1000).eval();
     Runnable run = () -> a.times(2.5).plus(b.times(b)).eval();
     run.run();
     double[] early = new double[100];
@@ -74,7 +74,7 @@ public final class Overheads {
   }
 
   private static void allocation() {
-    NdArray x = random(1).uniform(2000, 2000).eval();
+    NdArray x = rng(1).random(2000, 2000).eval();
     Runnable run =
         () -> exp(x.window(3, 3).border(Border.NEAREST).mean()).times(x.flip()).plus(1).eval();
     Timing.warmMedian(run);
@@ -106,7 +106,7 @@ public final class Overheads {
     for (int turns : new int[] {10_000, 10_000, 100_000}) {
       double seconds =
           Timing.seconds(() -> {
-            NdArray x = random(1).uniform(10_000);
+            NdArray x = rng(1).random(10_000);
             for (int turn = 0; turn < turns && x.max().getDouble() > 0; turn++) {
               x = x.times(0.999).plus(0.001);
             }
@@ -118,7 +118,7 @@ public final class Overheads {
   }
 
   private static void manyKernels() {
-    double[] a = random(1).uniform(20_000).toDoubleArray();
+    double[] a = rng(1).random(20_000).toDoubleArray();
     double[] out = new double[a.length];
     Compiled early = compile(x -> exp(x).times(x));
     double before = Timing.warmMedian(() -> early.into(out, a));

@@ -1,7 +1,7 @@
 package dev.lockstep.cli;
 
 import static dev.lockstep.Lockstep.array;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -83,7 +83,7 @@ class RunCommandTest {
   void smoothWritesTheRoundedMeanWithAndWithoutTheVectorModule(boolean withVectors)
       throws Exception {
     Path input = folder.resolve("in.png");
-    ArrayFiles.write(input, random(1).integers(0, 256, 611, 733).astype(DType.U8));
+    ArrayFiles.write(input, rng(1).integers(0, 256, 611, 733).astype(DType.U8));
     assertSmoothsExactly(input, withVectors);
   }
 
@@ -131,8 +131,7 @@ class RunCommandTest {
   /** The README's sample is a whole program; those of the guide are statements of one. */
   @Test
   void theManualsSamplesRun() throws Exception {
-    ArrayFiles.write(
-        folder.resolve("photo.png"), random(1).integers(0, 256, 20, 30).astype(DType.U8));
+    ArrayFiles.write(folder.resolve("photo.png"), rng(1).integers(0, 256, 20, 30).astype(DType.U8));
     Files.writeString(folder.resolve("Readme.java"), samples("README.md"));
     for (String file :
         List.of(

@@ -3,6 +3,7 @@ package dev.lockstep.cpu;
 import dev.lockstep.cpu.ReductionTemplate.Group;
 import dev.lockstep.cpu.loop.Bank;
 import dev.lockstep.cpu.loop.Frame;
+import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.plan.ReductionOrder;
 import dev.lockstep.plan.ReductionOrder.InRounds;
 import dev.lockstep.plan.ReductionOrder.InRuns;
@@ -15,8 +16,12 @@ final class Accumulator {
   private final int firstSource;
   private final Reader[][] streams;
   private final Frame identity;
-  private final Frame round;
-  private final Frame main;
+  private final Call head;
+  private final Call main;
+  private final Call round;
+
+  /** A step loop with this thread's frame for it, and the number of streams that it reads. */
+  private record Call(Loop loop, Frame frame, int streams) {}
 
   Accumulator(ReductionTemplate template, Memory memory) {
     this.template = template;
@@ -30,8 +35,10 @@ final class Accumulator {
       streams[i] = template.sources.newReaders(memory, strip);
     }
     this.identity = template.identity.newFrame(lanes, memory.faults());
-    this.round = template.round.newFrame(strip, memory.faults());
-    this.main = template.main.newFrame(strip, memory.faults());
+    this.head = new Call(template.head, template.head.newFrame(strip, memory.faults()), 1);
+    this.main =
+        new Call(template.main, template.main.newFrame(strip, memory.faults()), streams.length);
+    this.round = new Call(template.round, template.round.newFrame(strip, memory.faults()), 1);
   }
 
   /** Makes {@code state} that of each result's elements from {@code from} up to {@code to}. */
@@ -43,7 +50,13 @@ final class Accumulator {
       case InRounds _ -> inRounds(group, from, to, state);
       case InSequence _ -> {
         for (long element = from; element < to; element++) {
-          step(element > from, element * order.inner() + group.first(), 0, group.count(), state, 0);
+          step(
+              element - from < template.headRounds ? head : main,
+              element * order.inner() + group.first(),
+              0,
+              group.count(),
+              state,
+              0);
         }
       }
     }
@@ -57,12 +70,16 @@ final class Accumulator {
       int lane = row * order.lanes();
       for (long run = from; run < to; run += runs.runLength(), lane += lanes) {
         long end = Math.min(to, run + runs.runLength());
-        for (long at = run; at < end; ) {
-          boolean folds = end - at >= lanes && (at > run || !template.startsApart);
-          int count =
-              (int) (folds ? Math.min(longest, (end - at) & -lanes) : Math.min(lanes, end - at));
-          step(folds, start + at, 0, count, state, lane);
-          at += count;
+        long wholeRounds = run + ((end - run) & -lanes);
+        long at = Math.min(wholeRounds, run + (long) template.headRounds * lanes);
+        if (at > run) {
+          step(head, start + run, 0, (int) (at - run), state, lane);
+        }
+        for (; at < wholeRounds; at += longest) {
+          step(main, start + at, 0, (int) Math.min(longest, wholeRounds - at), state, lane);
+        }
+        if (wholeRounds < end) {
+          step(round, start + wholeRounds, 0, (int) (end - wholeRounds), state, lane);
         }
       }
     }
@@ -70,45 +87,48 @@ final class Accumulator {
 
   private void inRounds(Group group, long from, long to, Object[] state) {
     int lanes = order.lanes();
-    long quarter = (to - from) / lanes / InRounds.STREAMS * lanes;
-    for (long element = from; element < from + quarter; element += lanes) {
+    long body = Math.min(to, from + (long) template.headRounds * lanes);
+    long quarter = (to - body) / lanes / InRounds.STREAMS * lanes;
+    oneByOne(group, from, body, state);
+    for (long element = body; element < body + quarter; element += lanes) {
       for (int stream = 0; stream < InRounds.STREAMS; stream += streams.length) {
-        round(true, group, element + stream * quarter, quarter, lanes, state);
+        round(main, group, element + stream * quarter, quarter, lanes, state);
       }
     }
-    for (long element = from + InRounds.STREAMS * quarter; element < to; element += lanes) {
-      round(false, group, element, 0, (int) Math.min(lanes, to - element), state);
+    oneByOne(group, body + InRounds.STREAMS * quarter, to, state);
+  }
+
+  private void oneByOne(Group group, long from, long to, Object[] state) {
+    for (long element = from; element < to; element += order.lanes()) {
+      round(round, group, element, 0, (int) Math.min(order.lanes(), to - element), state);
     }
   }
 
-  private void round(
-      boolean byMain, Group group, long element, long gap, int lanes, Object[] state) {
+  private void round(Call call, Group group, long element, long gap, int lanes, Object[] state) {
     long inner = order.inner();
     long position =
         (group.first() / inner * order.length() + element) * inner + group.first() % inner;
     if (group.count() == inner) {
-      step(byMain, position, gap * inner, lanes * group.count(), state, 0);
+      step(call, position, gap * inner, lanes * group.count(), state, 0);
       return;
     }
     // With only part of a row of results, the lanes' elements are not adjacent.
     for (int lane = 0; lane < lanes; lane++) {
-      step(
-          byMain, position + lane * inner, gap * inner, group.count(), state, lane * group.count());
+      step(call, position + lane * inner, gap * inner, group.count(), state, lane * group.count());
     }
   }
 
   /** One call of a loop, whose streams lie {@code gap} positions apart. */
-  private void step(
-      boolean byMain, long position, long gap, int count, Object[] state, int offset) {
-    Frame frame = byMain ? main : round;
+  private void step(Call call, long position, long gap, int count, Object[] state, int offset) {
+    Frame frame = call.frame();
     frame.setAll(0, state, offset);
     int slot = firstSource;
-    for (int stream = 0; stream < (byMain ? streams.length : 1); stream++) {
+    for (int stream = 0; stream < call.streams(); stream++) {
       for (Reader reader : streams[stream]) {
         reader.read(position + stream * gap, count, frame, slot++);
       }
     }
-    (byMain ? template.main : template.round).run(frame, count);
+    call.loop().run(frame, count);
   }
 
   void refresh() {
@@ -125,7 +145,8 @@ final class Accumulator {
         reader.release();
       }
     }
-    round.clear();
-    main.clear();
+    head.frame().clear();
+    main.frame().clear();
+    round.frame().clear();
   }
 }

@@ -9,13 +9,13 @@ import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Plan;
 import dev.lockstep.plan.PlanText;
-import dev.lockstep.plan.Stage;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -41,16 +41,12 @@ final class CpuExecutable implements Executable {
         }
       }
     }
+    Set<Buffer> outputs = Set.copyOf(plan.outputs());
     List<List<Buffer>> freed = new ArrayList<>();
-    for (Stage stage : plan.stages()) {
-      freed.add(new ArrayList<>());
-      for (Buffer result : stage.root().results()) {
-        lastReader.putIfAbsent(result, freed.size() - 1);
-      }
-    }
+    plan.stages().forEach(_ -> freed.add(new ArrayList<>()));
     for (int i = 0; i < plan.stages().size(); i++) {
       for (Buffer result : plan.stages().get(i).root().results()) {
-        if (!plan.outputs().contains(result)) {
+        if (!outputs.contains(result)) {
           freed.get(lastReader.getOrDefault(result, i)).add(result);
         }
       }

@@ -31,7 +31,7 @@ final class Reader {
     this.source = source;
     this.walk = source.walk();
     this.memory = memory;
-    this.capacity = capacity;
+    this.capacity = source.access() == Source.Access.UNIFORM ? 1 : capacity;
     this.buffer = source.buffer();
   }
 

@@ -11,7 +11,6 @@ import dev.lockstep.plan.Operand;
 import dev.lockstep.plan.ReductionOrder;
 import dev.lockstep.plan.ReductionOrder.InRounds;
 import dev.lockstep.plan.ReductionOrder.InRuns;
-import dev.lockstep.plan.ReductionOrder.InSequence;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
@@ -54,8 +53,10 @@ final class ReductionTemplate implements Template {
   /** How many rounds, each with its own sources, {@link #main} takes side by side. */
   final int streams;
 
-  /** Whether {@link #main} relies on the first round's having gone through {@link #round}. */
-  final boolean startsApart;
+  /** Takes the first rounds, for which {@link #main} is too cheap. */
+  final Loop head;
+
+  final int headRounds;
 
   final Loop identity;
   final Loop merge;
@@ -87,37 +88,39 @@ final class ReductionTemplate implements Template {
     this.sources = new Sources(kernel.body().operands(), boundary, loops);
 
     List<Address> first = state.addresses(0);
-    this.startsApart = !monoid.laterStep().equals(monoid.step());
-    boolean cheap = kernel.body().operations() + monoid.step().cost() <= CHEAP;
+    Monoid.Steps steps = monoid.steps();
+    boolean cheap = kernel.body().operations() + steps.later().cost() <= CHEAP;
     this.streams =
         order.dealing() instanceof InRounds && cheap && !sources.hasPanels() ? InRounds.STREAMS : 1;
-    this.main =
-        switch (order.dealing()) {
-          case InRuns runs ->
-              loops.folding(withBody(monoid.laterStep(), 1), addresses(1), runs.runLanes());
-          case InRounds _ -> loops.get(withBody(monoid.step(), streams), addresses(streams), first);
-          case InSequence _ -> loops.get(withBody(monoid.laterStep(), 1), addresses(1), first);
-        };
-    boolean mainSuffices =
-        !startsApart
-            && order.dealing() instanceof InRuns runs
-            && order.length() % runs.runLanes() == 0;
-    this.round = mainSuffices ? main : loops.get(withBody(monoid.step(), 1), addresses(1), first);
-    this.usesScratch = main.usesScratch() || sources.gathered() > 0;
+    this.headRounds = order.dealing() instanceof InRounds ? Monoid.Steps.MAX_HEAD : steps.head();
+    if (order.dealing() instanceof InRuns runs) {
+      this.head = loops.folding(withBody(steps.any(), 1), addresses(1), runs.runLanes());
+      boolean allHead = order.length() <= (long) headRounds * runs.runLanes();
+      this.main =
+          allHead
+              ? head
+              : loops.folding(withBody(steps.laterInOrder(), 1), addresses(1), runs.runLanes());
+      this.round =
+          order.length() % runs.runLanes() == 0
+              ? head
+              : loops.get(withBody(steps.any(), 1), addresses(1), first);
+    } else {
+      this.round = loops.get(withBody(steps.any(), 1), addresses(1), first);
+      this.head = round;
+      Formula later = order.dealing() instanceof InRounds ? steps.later() : steps.laterInOrder();
+      this.main = loops.get(withBody(later, streams), addresses(streams), first);
+    }
+    this.usesScratch = head.usesScratch() || main.usesScratch() || sources.gathered() > 0;
 
     List<Address> results = new ArrayList<>();
     for (int i = 0; i < kernel.results().size(); i++) {
       results.add(Address.stream(state.slots() + i));
     }
     this.identity = loops.get(monoid.identity(), List.of(), first);
-    this.merge = loops.get(monoid.merge(), joined(first, state.addresses(state.slots())), first);
+    List<Address> both = state.addresses(0);
+    both.addAll(state.addresses(state.slots()));
+    this.merge = loops.get(monoid.merge(), both, first);
     this.finish = loops.get(monoid.finish(), first, results);
-  }
-
-  private static <T> List<T> joined(List<T> first, List<T> second) {
-    List<T> both = new ArrayList<>(first);
-    both.addAll(second);
-    return both;
   }
 
   /** The state's addresses, and then the operands' for each stream. */
@@ -140,7 +143,8 @@ final class ReductionTemplate implements Template {
       for (Operand operand : body.operands()) {
         operands.add(builder.argument(next++, operand.type(), operand.range()));
       }
-      current = builder.inline(step, joined(current, builder.inline(body.formula(), operands)));
+      current.addAll(builder.inline(body.formula(), operands));
+      current = builder.inline(step, current);
     }
     return builder.build(current);
   }

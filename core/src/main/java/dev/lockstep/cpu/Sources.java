@@ -46,10 +46,13 @@ final class Sources {
       }
       Source source = list.get(slot);
       int shift = (int) (operand.layout().start() - firsts.get(slot).layout().start());
+      // A view can make two operands the same.
+      if (!source.shifts().contains(shift)) {
+        source.shifts().add(shift);
+      }
       int distance =
-          source.access() == Access.GATHERED ? source.shifts().size() * Bank.PITCH : shift;
+          source.access() == Access.GATHERED ? source.shifts().indexOf(shift) * Bank.PITCH : shift;
       addresses[index] = new Address(slot, distance, source.access() == Access.UNIFORM);
-      source.shifts().add(shift);
       gathered += source.access() == Access.GATHERED || source.access() == Access.EITHER ? 1 : 0;
     }
   }

@@ -28,6 +28,9 @@ public final class BoundedCache<K, V> {
   }
 
   private synchronized V keep(K key, V value) {
+    if (weigher.applyAsInt(key) > capacity) {
+      return value;
+    }
     V earlier = entries.putIfAbsent(key, value);
     if (earlier != null) {
       return earlier;

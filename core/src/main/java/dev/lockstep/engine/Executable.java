@@ -3,7 +3,10 @@ package dev.lockstep.engine;
 import dev.lockstep.graph.Storage;
 import java.util.List;
 
-/** A planned program. It may be run from several threads at once, and keeps none of their data. */
+/**
+ * A planned program. It may be run from several threads at once, and keeps no reference to their
+ * arrays.
+ */
 public interface Executable {
 
   /** Computes the outputs into new storage. */

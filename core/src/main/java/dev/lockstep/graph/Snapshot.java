@@ -49,7 +49,7 @@ public final class Snapshot {
       } else {
         throw new IllegalStateException(
             "an array inside compile has no elements until the compiled function is called:"
-                + " return it instead of reading, printing or keeping it");
+                + " it cannot be read or kept, and reaches another compiled function only as an argument");
       }
     }
   }

@@ -31,6 +31,7 @@ public final class Value {
   private final boolean traced;
   private volatile Source source;
   private volatile boolean passedThrough;
+  private volatile boolean inspected;
 
   private Value(Shape shape, ScalarType type, Source source, boolean traced) {
     this.shape = shape;
@@ -94,6 +95,13 @@ public final class Value {
   /** Whether an earlier evaluation computed it on the way, without keeping it. */
   public boolean wasPassedThrough() {
     return passedThrough;
+  }
+
+  /** True, as a rule, only the first time that it is called. */
+  public boolean markInspected() {
+    boolean first = !inspected;
+    inspected = true;
+    return first;
   }
 
   public void markPassedThrough() {

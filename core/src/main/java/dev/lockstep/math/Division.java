@@ -16,10 +16,11 @@ final class Division {
 
   static Expr floorDiv(Expr x, Expr y) {
     if (x.type().isFloat()) {
-      Expr truncated = truncatedRemainder(x, y);
-      Expr quotient = x.minus(truncated).div(y);
-      Expr whole = Rounding.rint(wraps(truncated, y).select(quotient.minus(1), quotient));
-      return y.eq(0).select(x.div(y), whole.eq(0).select(whole.copySign(x.div(y)), whole));
+      // The rounded quotient can only be one too high, which the exact remainder shows.
+      Expr guess = Rounding.floor(x.div(y));
+      Expr rest = guess.eq(0).select(x, guess.neg().fma(y, x));
+      Expr whole = wraps(rest, y).select(guess.minus(1), guess);
+      return x.isInfinite().and(y.ne(y.constant(0))).select(x.constant(Double.NaN), whole);
     }
     Expr multiplied =
         y.op() instanceof Op.Literal literal && literal.bits() > 0

@@ -5,7 +5,9 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
+import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.ScalarType;
+import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +44,27 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
       }
       results.addAll(builder.inline(part.formula, arguments));
     }
-    return new Fused(shape, builder.build(body.apply(results)), List.copyOf(shared.keySet()));
+    return new Fused(shape, builder.build(body.apply(results)), List.copyOf(shared.keySet()))
+        .withoutUnusedOperands();
+  }
+
+  private Fused withoutUnusedOperands() {
+    List<Operand> used = new ArrayList<>();
+    for (Term term : formula.terms()) {
+      if (term.op() instanceof Op.Argument argument) {
+        used.add(operands.get(argument.index()));
+      }
+    }
+    if (used.size() == operands.size()) {
+      return this;
+    }
+    Formula renumbered =
+        formula.rewrite((builder, term, x) ->
+            term.op() instanceof Op.Argument argument
+                ? builder.argument(
+                    used.indexOf(operands.get(argument.index())), term.type(), argument.range())
+                : builder.add(term.op(), term.type(), x));
+    return new Fused(shape, renumbered, used);
   }
 
   static Fused together(Shape shape, List<Fused> parts) {
@@ -82,7 +104,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
 
   /** Whether it only passes its one operand on. */
   public boolean isCopy() {
-    return operands.size() == 1 && formula.isCopy();
+    return formula.isCopy();
   }
 
   /** The operands that differ from index to index. */

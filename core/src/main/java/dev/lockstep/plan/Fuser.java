@@ -190,7 +190,12 @@ final class Fuser {
           for (int i = 0; i < all.size(); i += width) {
             List<Expr> arguments = new ArrayList<>(state);
             arguments.addAll(all.subList(i, i + width));
-            state = builder.inline(i == 0 ? monoid.step() : monoid.laterStep(), arguments);
+            state =
+                builder.inline(
+                    i < monoid.steps().head() * width
+                        ? monoid.steps().any()
+                        : monoid.steps().laterInOrder(),
+                    arguments);
           }
           return builder.inline(monoid.finish(), state);
         });

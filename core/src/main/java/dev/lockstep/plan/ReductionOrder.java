@@ -59,17 +59,12 @@ public record ReductionOrder(
 
   /**
    * Element {@code r} goes to lane {@code r % lanes}, so a round over all lanes and {@code inner}
-   * results is consecutive positions. The rounds come from each quarter of the chunk in turn: a
-   * loop can then take four at once, from streams that are long enough for the hardware to
-   * prefetch.
+   * results is consecutive positions. After a head, the rounds come from each quarter of the chunk
+   * in turn: a loop can then take four at once, from streams that are long enough for the hardware
+   * to prefetch.
    */
-  public record InRounds(int lanes) implements Dealing {
+  public record InRounds(int lanes, int rounds) implements Dealing {
     public static final int STREAMS = 4;
-
-    @Override
-    public int rounds() {
-      return ROUNDS;
-    }
   }
 
   /** Up to this length a reduction is one sequence, and may be written out in a formula. */
@@ -112,7 +107,7 @@ public record ReductionOrder(
             ? new InSequence()
             : inner == 1
                 ? inRuns(length, monoid)
-                : new InRounds(powerOfTwo(Math.min(WIDTH / inner, length / 8)));
+                : new InRounds(powerOfTwo(Math.min(WIDTH / inner, length / 8)), rounds(monoid));
     return new ReductionOrder(
         axes, shape.axesOtherThan(reduced), reduced, outer, length, inner, dealing);
   }
@@ -121,9 +116,13 @@ public record ReductionOrder(
   private static InRuns inRuns(long length, Monoid monoid) {
     boolean single = monoid.state().contains(ScalarType.F32);
     int runLanes = monoid.state().contains(ScalarType.F64) ? 8 : single ? 16 : 32;
-    int rounds = single ? ROUNDS : 4 * ROUNDS;
+    int rounds = rounds(monoid);
     long runs = Math.ceilDiv(length, (long) runLanes * rounds);
     return new InRuns(powerOfTwo(Math.min(WIDTH, runLanes * (2 * runs - 1))), rounds, runLanes);
+  }
+
+  private static int rounds(Monoid monoid) {
+    return monoid.state().contains(ScalarType.F32) ? ROUNDS : 4 * ROUNDS;
   }
 
   private static int powerOfTwo(long atMost) {

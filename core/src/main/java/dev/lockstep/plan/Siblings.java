@@ -92,11 +92,9 @@ final class Siblings {
       if (!isExact(b) && !order.dealing().equals(b.order().dealing())) {
         return null;
       }
-      List<ScalarType> elements = new ArrayList<>();
-      for (int i = 0; i < body.formula().results().size(); i++) {
-        elements.add(body.formula().resultType(i));
-      }
-      Monoid monoid = a.monoid().alongside(b.monoid(), elements, left.formula().results().size());
+      Monoid monoid =
+          a.monoid()
+              .alongside(b.monoid(), body.formula().resultTypes(), left.formula().results().size());
       return new Kernel.Reduction(body, monoid, order, results);
     }
     return new Kernel.Elementwise(List.of(new Kernel.Piece(body, Layout.dense(shape))), results);

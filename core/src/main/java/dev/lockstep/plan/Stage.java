@@ -31,11 +31,19 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile) {
       boolean alike = source.type() == result.type() && source.shape().size() == size();
       if (alike
           && root.mayOverwrite(source)
+          && !isCopiedByAFeeder(source)
           && feeders.stream().anyMatch(feeder -> feeder.results().contains(source))) {
         return source;
       }
     }
     return null;
+  }
+
+  /** Such a feeder may borrow the buffer, and the root would then read it under another name. */
+  private boolean isCopiedByAFeeder(Buffer buffer) {
+    return feeders.stream()
+        .flatMap(feeder -> feeder.bodies().stream())
+        .anyMatch(body -> body.isCopy() && buffer.equals(body.operands().getFirst().buffer()));
   }
 
   public long size() {

@@ -75,8 +75,11 @@ final class Tiler {
     double least = Double.MAX_VALUE;
     for (long work = TILE; work <= MAX_TILE; work *= 2) {
       Stage candidate = tiled(feeders, stage.root(), work);
-      if (candidate.splitsReduction() || candidate.tiles() >= MIN_TILES) {
-        double[] repetitions = repetitions(candidate);
+      double[] repetitions = repetitions(candidate);
+      // Few tiles keep threads idle, which is worth it only if they skip most of the work.
+      if (candidate.splitsReduction()
+          || candidate.tiles() >= MIN_TILES
+          || repetitions[0] * MIN_TILES < 1) {
         double operations = operations(candidate, repetitions);
         best = operations < least ? candidate : best;
         least = Math.min(least, operations);

@@ -47,7 +47,8 @@ public final class Formula {
     return pick(values, results);
   }
 
-  private static List<Expr> pick(List<Expr> values, List<Integer> positions) {
+  /** The values at some positions. */
+  public static List<Expr> pick(List<Expr> values, List<Integer> positions) {
     List<Expr> picked = new ArrayList<>(positions.size());
     for (int position : positions) {
       picked.add(values.get(position));
@@ -66,6 +67,14 @@ public final class Formula {
 
   public ScalarType resultType(int result) {
     return terms.get(results.get(result)).type();
+  }
+
+  public List<ScalarType> resultTypes() {
+    List<ScalarType> types = new ArrayList<>();
+    for (int result : results) {
+      types.add(terms.get(result).type());
+    }
+    return types;
   }
 
   public Range resultRange(int result) {

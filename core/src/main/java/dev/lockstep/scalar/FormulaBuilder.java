@@ -45,6 +45,11 @@ public final class FormulaBuilder {
                 : add(term.op(), term.type(), operands));
   }
 
+  /** Adds a term of another formula, given what each of that formula's earlier terms became. */
+  public Expr copy(Term term, List<Expr> earlier) {
+    return add(term.op(), term.type(), Formula.pick(earlier, term.operands()));
+  }
+
   public Expr add(Op op, ScalarType type, List<Expr> operands) {
     Expr simpler =
         op instanceof Primitive primitive ? Identities.apply(primitive, type, operands) : null;

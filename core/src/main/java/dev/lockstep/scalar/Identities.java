@@ -58,6 +58,9 @@ final class Identities {
             && value.type().isInteger()
             && !value.operand(0).type().isFloat()
             && value.type().range().contains(value.operand(0).range());
-    return keptItsValue ? value.operand(0).to(type) : null;
+    // Narrow integers convert to floats more cheaply than wide ones.
+    boolean narrowedForIt =
+        keptItsValue && type.isFloat() && value.type().bits() < value.operand(0).type().bits();
+    return keptItsValue && !narrowedForIt ? value.operand(0).to(type) : null;
   }
 }

@@ -4,8 +4,9 @@ import java.util.List;
 
 /**
  * The state of a one-pass variance: a count, and the sums of differences and of squared differences
- * from a pivot. The pivot starts as the first element, so the sums cannot cancel by more than the
- * length of a run, and each merge moves it to the mean. A step needs no division.
+ * from a pivot. The first steps and every merge move the pivot to the mean. After that it is near
+ * enough for the sums not to cancel, even past an outlier, so later steps leave it and need no
+ * division.
  */
 record Moments(Expr count, Expr pivot, Expr sum, Expr squares) {
 
@@ -38,7 +39,9 @@ record Moments(Expr count, Expr pivot, Expr sum, Expr squares) {
   private Moments with(Expr element, boolean skipNaN) {
     Expr x = skipNaN ? element.isNaN().select(pivot, element) : element;
     Expr weight = skipNaN ? element.eq(element).to(x.type()) : x.constant(1);
-    return new Moments(count, count.eq(0).select(x, pivot), sum, squares).plus(x, weight);
+    Expr total = count.plus(weight);
+    Expr share = skipNaN ? mean(weight, total) : weight.div(total);
+    return movedTo(pivot.plus(x.minus(pivot).times(share))).plus(x, weight);
   }
 
   private Moments plus(Expr x, Expr weight) {

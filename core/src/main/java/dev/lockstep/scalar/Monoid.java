@@ -3,7 +3,6 @@ package dev.lockstep.scalar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -11,53 +10,63 @@ import java.util.function.UnaryOperator;
  * and machines all split the work the same way.
  *
  * @param identity from nothing to the state of no elements
- * @param step from a state and then one element of each operand, to a state; elements may come in
- *     any order
- * @param laterStep the same, for a state that has had elements, all of them earlier; it may be
- *     cheaper
  * @param merge from two states to one
  * @param finish from a state to the results
  */
-public record Monoid(
-    String name, Formula identity, Formula step, Formula laterStep, Formula merge, Formula finish) {
+public record Monoid(String name, Formula identity, Steps steps, Formula merge, Formula finish) {
+
+  /**
+   * Ways from a state, and then one element of each operand, to the next state. The more a caller
+   * can promise, the cheaper the step may be.
+   *
+   * @param any needs no promise
+   * @param head how many elements a state must take by {@code any} before the others apply
+   * @param later for elements in any order
+   * @param laterInOrder for an element that comes after all those in the state
+   */
+  public record Steps(Formula any, int head, Formula later, Formula laterInOrder) {
+    /** Any head is either this long or cannot change a result, so siblings do not disturb it. */
+    public static final int MAX_HEAD = 16;
+  }
 
   /** Traces the four parts. {@code identity} sees the elements only to learn their types. */
-  public static Monoid of(
+  static Monoid of(
       String name,
       List<ScalarType> elements,
       UnaryOperator<List<Expr>> identity,
       BinaryOperator<List<Expr>> step,
       BinaryOperator<List<Expr>> merge,
-      Function<List<Expr>, List<Expr>> finish) {
+      UnaryOperator<List<Expr>> finish) {
     Formula start = Formula.of(elements, identity);
-    List<ScalarType> state = stateOf(start);
-    Formula traced = paired(state, elements, step);
+    List<ScalarType> state = start.resultTypes();
+    Formula any = paired(state, elements, step);
     return new Monoid(
-        name, start, traced, traced, paired(state, state, merge), Formula.of(state, finish));
+        name,
+        start,
+        new Steps(any, 0, any, any),
+        paired(state, state, merge),
+        Formula.of(state, finish));
   }
 
-  Monoid withLaterStep(List<ScalarType> elements, BinaryOperator<List<Expr>> later) {
-    return new Monoid(name, identity, step, paired(state(), elements, later), merge, finish);
+  /** With a cheaper step for after the first {@link Steps#MAX_HEAD} elements. */
+  Monoid withLaterStep(List<ScalarType> elements, BinaryOperator<List<Expr>> step) {
+    Formula later = paired(state(), elements, step);
+    return new Monoid(
+        name, identity, new Steps(steps.any, Steps.MAX_HEAD, later, later), merge, finish);
   }
 
-  private static Formula paired(
-      List<ScalarType> left, List<ScalarType> right, BinaryOperator<List<Expr>> body) {
-    List<ScalarType> both = new ArrayList<>(left);
-    both.addAll(right);
-    return Formula.of(
-        both, all -> body.apply(all.subList(0, left.size()), all.subList(left.size(), all.size())));
-  }
-
-  private static List<ScalarType> stateOf(Formula identity) {
-    List<ScalarType> types = new ArrayList<>();
-    for (int i = 0; i < identity.results().size(); i++) {
-      types.add(identity.resultType(i));
-    }
-    return types;
+  /** With a cheaper step, of the same result, for elements that follow the first in order. */
+  Monoid withOrderedStep(List<ScalarType> elements, BinaryOperator<List<Expr>> step) {
+    return new Monoid(
+        name,
+        identity,
+        new Steps(steps.any, 1, steps.any, paired(state(), elements, step)),
+        merge,
+        finish);
   }
 
   public List<ScalarType> state() {
-    return stateOf(identity);
+    return identity.resultTypes();
   }
 
   /**
@@ -68,38 +77,48 @@ public record Monoid(
    */
   public Monoid alongside(Monoid other, List<ScalarType> elements, int split) {
     int width = state().size();
-    return of(
-            name + ", " + other.name,
-            elements,
-            x -> joined(apply(identity, x), apply(other.identity, x)),
-            sideBySide(step, other.step, width, split),
-            sideBySide(merge, other.merge, width, width),
-            s -> joined(apply(finish, s.subList(0, width)), apply(other.finish, tail(s, width))))
-        .withLaterStep(elements, sideBySide(laterStep, other.laterStep, width, split));
+    List<ScalarType> state = joined(state(), other.state());
+    BinaryOperator<Formula> both =
+        (first, second) -> paired(state, elements, sideBySide(first, second, width, split));
+    return new Monoid(
+        name + ", " + other.name,
+        Formula.of(elements, x -> joined(apply(identity, x), apply(other.identity, x))),
+        new Steps(
+            both.apply(steps.any, other.steps.any),
+            Math.max(steps.head, other.steps.head),
+            both.apply(steps.later, other.steps.later),
+            both.apply(steps.laterInOrder, other.steps.laterInOrder)),
+        paired(state, state, sideBySide(merge, other.merge, width, width)),
+        Formula.of(
+            state,
+            s -> joined(apply(finish, s.subList(0, width)), apply(other.finish, tail(s, width)))));
+  }
+
+  private static Formula paired(
+      List<ScalarType> left, List<ScalarType> right, BinaryOperator<List<Expr>> body) {
+    return Formula.of(
+        joined(left, right),
+        all -> body.apply(all.subList(0, left.size()), tail(all, left.size())));
   }
 
   private static BinaryOperator<List<Expr>> sideBySide(
       Formula first, Formula second, int leftSplit, int rightSplit) {
     return (a, b) ->
         joined(
-            applyToBoth(first, a.subList(0, leftSplit), b.subList(0, rightSplit)),
-            applyToBoth(second, tail(a, leftSplit), tail(b, rightSplit)));
+            apply(first, joined(a.subList(0, leftSplit), b.subList(0, rightSplit))),
+            apply(second, joined(tail(a, leftSplit), tail(b, rightSplit))));
   }
 
   private static List<Expr> apply(Formula formula, List<Expr> arguments) {
     return arguments.getFirst().builder().inline(formula, arguments);
   }
 
-  private static List<Expr> applyToBoth(Formula formula, List<Expr> left, List<Expr> right) {
-    return apply(formula, joined(left, right));
-  }
-
   private static List<Expr> tail(List<Expr> list, int from) {
     return list.subList(from, list.size());
   }
 
-  private static List<Expr> joined(List<Expr> left, List<Expr> right) {
-    List<Expr> both = new ArrayList<>(left);
+  private static <T> List<T> joined(List<T> left, List<T> right) {
+    List<T> both = new ArrayList<>(left);
     both.addAll(right);
     return both;
   }

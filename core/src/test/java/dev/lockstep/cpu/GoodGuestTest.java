@@ -3,7 +3,7 @@ package dev.lockstep.cpu;
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.compile;
 import static dev.lockstep.Lockstep.exp;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.sin;
 import static dev.lockstep.Lockstep.wrap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -88,7 +88,7 @@ class GoodGuestTest {
 
   @Test
   void threadsMayShareArraysPlansAndCompiledFunctions() throws Exception {
-    NdArray x = random(1).uniform(300, 300).eval();
+    NdArray x = rng(1).random(300, 300).eval();
     UnaryOperator<NdArray> function = a -> exp(a).window(3, 3).border(Border.WRAP).sum().std(0);
     NdArray expected = function.apply(x).eval();
     Compiled compiled = compile(function);
@@ -113,6 +113,14 @@ class GoodGuestTest {
     assertThat(cache.get(3, _ -> "new")).isEqualTo("new");
     assertThat(cache.get(0, _ -> "new")).isSameAs(first.get(0));
     assertThat(cache.get(1, _ -> "new")).isEqualTo("new");
+  }
+
+  @Test
+  void anEntryTooLargeForACacheEvictsNothing() {
+    BoundedCache<Integer, String> cache = new BoundedCache<>(6, weight -> weight);
+    assertThat(cache.get(2, _ -> "kept") + cache.get(7, _ -> " too large"))
+        .isEqualTo("kept too large");
+    assertThat(cache.get(2, _ -> "new")).isEqualTo("kept");
   }
 
   @Test

@@ -3,7 +3,7 @@ package dev.lockstep.cpu;
 import static dev.lockstep.Lockstep.compile;
 import static dev.lockstep.Lockstep.exp;
 import static dev.lockstep.Lockstep.log;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.sin;
 import static dev.lockstep.Lockstep.stack;
 import static dev.lockstep.Lockstep.withThreads;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("vector")
 class SameBitsTest {
-  private static final NdArray X = random(1).normal(310, 1010).eval();
+  private static final NdArray X = rng(1).standardNormal(310, 1010).eval();
   private static final Engine SCALAR = new CpuEngine(Vectorising.NEVER);
 
   private static List<NdArray> results(NdArray x) {

@@ -2,7 +2,7 @@ package dev.lockstep.math;
 
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.concatenate;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.round;
 import static dev.lockstep.Lockstep.scalar;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,7 +24,7 @@ class IntegerDivisionTest {
                 near,
                 near.plus(1L << 31),
                 near.plus(Long.MIN_VALUE),
-                random(1).integers(Long.MIN_VALUE, Long.MAX_VALUE, 10_000))
+                rng(1).integers(Long.MIN_VALUE, Long.MAX_VALUE, 10_000))
             .astype(type)
             .eval();
     long[] values = x.toLongArray();
@@ -63,7 +63,7 @@ class IntegerDivisionTest {
   @ParameterizedTest
   @EnumSource(names = {"BOOL", "I8", "U8", "I16", "U16"})
   void aRoundedMeanIsTheSameInIntegersAsInFloats(DType type) {
-    NdArray x = random(2).integers(0, type == DType.BOOL ? 2 : 65536, 200, 200).astype(type).eval();
+    NdArray x = rng(2).integers(0, type == DType.BOOL ? 2 : 65536, 200, 200).astype(type).eval();
     for (long[] size : new long[][] {{3, 3}, {2, 2}, {1, 6}, {5, 5}, {4, 3}, {1, 1}}) {
       NdArray fused = round(x.window(size).mean()).astype(DType.I32);
       assertThat(fused.toIntArray()).isEqualTo(round(x.window(size).mean().eval()).toIntArray());

@@ -3,7 +3,7 @@ package dev.lockstep.plan;
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.compileAll;
 import static dev.lockstep.Lockstep.exp;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.round;
 import static dev.lockstep.Lockstep.sin;
 import static dev.lockstep.Lockstep.square;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** How many kernels and passes over memory a program becomes. */
 class FusionTest {
-  private static final NdArray X = random(1).uniform(600, 500).eval();
+  private static final NdArray X = rng(1).random(600, 500).eval();
   private static final NdArray PIXELS = X.times(255).astype(DType.U8).eval();
   private static final Axes ROWS = Axes.of(1).keepdims();
 

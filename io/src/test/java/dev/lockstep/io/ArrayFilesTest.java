@@ -3,7 +3,7 @@ package dev.lockstep.io;
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.ones;
-import static dev.lockstep.Lockstep.random;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.zeros;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -64,8 +64,8 @@ class ArrayFilesTest {
   void npyKeepsEveryTypeAndShape(DType type) throws IOException {
     for (long[] shape : new long[][] {{}, {0, 3}, {5}, {2, 3, 4}, {600, 500}}) {
       NdArray array =
-          random(1)
-              .normal(shape)
+          rng(1)
+              .standardNormal(shape)
               .times(type == DType.BOOL ? 1 : 1e5)
               .astype(type.isFloat() ? type : DType.I64)
               .astype(type)
@@ -125,11 +125,11 @@ class ArrayFilesTest {
   void pngKeepsTrueSampleValues() throws IOException {
     for (DType type : List.of(DType.U8, DType.U16)) {
       for (long[] shape : new long[][] {{7, 5}, {7, 5, 2}, {7, 5, 3}, {7, 5, 4}}) {
-        NdArray image = random(2).integers(0, 65536, shape).astype(type);
+        NdArray image = rng(2).integers(0, 65536, shape).astype(type);
         assertThat(roundTrip("a.png", image)).isEqualTo(image);
       }
     }
-    NdArray mask = random(3).uniform(9, 11).gt(0.5);
+    NdArray mask = rng(3).random(9, 11).gt(0.5);
     assertThat(roundTrip("a.png", mask)).isEqualTo(mask.astype(DType.U8));
   }
 
@@ -148,7 +148,7 @@ class ArrayFilesTest {
   @ValueSource(strings = {"a.npy", "a.png"})
   void aDamagedFileIsReadOrRefusedButNeverThrowsAnythingElse(String name) throws IOException {
     Path file = folder.resolve(name);
-    ArrayFiles.write(file, random(4).integers(0, 65536, 6, 5, 3).astype(DType.U16));
+    ArrayFiles.write(file, rng(4).integers(0, 65536, 6, 5, 3).astype(DType.U16));
     byte[] whole = Files.readAllBytes(file);
     Random random = new Random(5);
     int refused = 0;

@@ -51,7 +51,8 @@ final class FoldEmitter {
       // Loads that read ahead leave the last round to the scalar form.
       code.iinc(Slots.END, -lanes);
     }
-    whileBelow(
+    LoopEmitter.whileBelow(
+        code,
         Slots.INDEX,
         () -> code.iload(Slots.END),
         () -> {
@@ -61,7 +62,8 @@ final class FoldEmitter {
             LoopEmitter.min(code);
           }
           code.istore(blockEnd).iconst_0().istore(lane);
-          whileBelow(
+          LoopEmitter.whileBelow(
+              code,
               lane,
               () -> code.loadConstant(lanes),
               () -> {
@@ -92,7 +94,8 @@ final class FoldEmitter {
     code.iload(Slots.INDEX).iload(lane).iadd().istore(element);
     BitSet skipped = segment.invariants();
     state.forEach(skipped::set);
-    whileBelow(
+    LoopEmitter.whileBelow(
+        code,
         element,
         () -> code.iload(blockEnd),
         () -> {
@@ -100,7 +103,7 @@ final class FoldEmitter {
             slots.seek(element, set * turn.lanes());
             resume(held[set]);
             LoopEmitter.computeAllBut(skipped, segment, turn, never);
-            hold(segment.formula().results(), held[set]);
+            hold(segment.resultTerms(), held[set]);
           }
           code.iload(element).iload(stride).iadd().istore(element);
         });
@@ -125,15 +128,5 @@ final class FoldEmitter {
     for (int part = 0; part < locals.length; part++) {
       turn.rebind(state.get(part), locals[part]);
     }
-  }
-
-  private void whileBelow(int counter, Runnable limit, Runnable body) {
-    Label done = code.newLabel();
-    Label top = code.newBoundLabel();
-    code.iload(counter);
-    limit.run();
-    code.if_icmpge(done);
-    body.run();
-    code.goto_(top).labelBinding(done);
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
  * scalars arrive in the frame, so they never need new code.
  */
 public final class Loop {
+  private final TieredSegment[] prelude;
   private final TieredSegment[] segments;
   private final int slots;
   private final int foldLanes;
@@ -22,11 +23,19 @@ public final class Loop {
     Segment lowered =
         new Segment(
             Lowering.apply(whole.formula()), whole.arguments(), whole.results(), whole.foldLanes());
-    List<Segment> parts = Splitter.split(lowered, scratch);
-    this.segments = new TieredSegment[parts.size()];
-    for (int i = 0; i < segments.length; i++) {
-      segments[i] = new TieredSegment(parts.get(i), vectorising);
+    Segment body = lowered.withCommutingSubtractions();
+    Prelude apart = Prelude.of(body, scratch, slots);
+    this.prelude = apart == null ? new TieredSegment[0] : split(apart.once(), vectorising);
+    this.segments = split(apart == null ? body : apart.rest(), vectorising);
+  }
+
+  private TieredSegment[] split(Segment segment, Vectorising vectorising) {
+    List<Segment> parts = Splitter.split(segment, scratch, slots);
+    TieredSegment[] tiered = new TieredSegment[parts.size()];
+    for (int i = 0; i < tiered.length; i++) {
+      tiered[i] = new TieredSegment(parts.get(i), vectorising);
     }
+    return tiered;
   }
 
   /** Whether its strips pass through scratch, and so may not exceed {@link Bank#STRIP}. */
@@ -42,6 +51,9 @@ public final class Loop {
   }
 
   public void run(Frame frame, int count) {
+    for (TieredSegment segment : prelude) {
+      segment.run(frame, 0, 1);
+    }
     for (TieredSegment segment : segments) {
       segment.run(frame, 0, count);
     }

@@ -100,6 +100,20 @@ final class LoopEmitter {
     }
   }
 
+  /**
+   * Repeats the body, which must advance the counter, while that is below what {@code limit}
+   * pushes.
+   */
+  static void whileBelow(CodeBuilder code, int counter, Runnable limit, Runnable body) {
+    Label done = code.newLabel();
+    Label top = code.newBoundLabel();
+    code.iload(counter);
+    limit.run();
+    code.if_icmpge(done);
+    body.run();
+    code.goto_(top).labelBinding(done);
+  }
+
   /** Replaces two ints on the stack by the lesser. */
   static void min(CodeBuilder code) {
     code.invokestatic(

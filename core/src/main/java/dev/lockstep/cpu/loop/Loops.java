@@ -1,8 +1,11 @@
 package dev.lockstep.cpu.loop;
 
 import dev.lockstep.engine.BoundedCache;
+import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.FormulaBuilder;
 import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,15 +33,22 @@ public final class Loops {
 
   /**
    * A loop that folds its strip, a multiple of {@code lanes} long, into that many lanes of state.
-   * The formula reads every part of the state, from its first arguments, and returns the next.
+   * The formula takes the state as its first arguments, and returns the next.
    */
   public Loop folding(Formula formula, List<Address> arguments, int lanes) {
+    FormulaBuilder builder = new FormulaBuilder();
+    List<Expr> results =
+        new ArrayList<>(
+            formula.replay(
+                builder, (_, term, operands) -> builder.add(term.op(), term.type(), operands)));
+    int parts = results.size();
+    for (int part = 0; part < parts; part++) {
+      results.add(
+          builder.argument(part, formula.resultType(part), formula.resultType(part).range()));
+    }
     return get(
         new Segment(
-            formula,
-            arguments,
-            List.copyOf(arguments.subList(0, formula.results().size())),
-            lanes));
+            builder.build(results), arguments, List.copyOf(arguments.subList(0, parts)), lanes));
   }
 
   private Loop get(Segment segment) {

@@ -175,12 +175,15 @@ final class MoverEmitter {
 
   private void countTo(int limit, int step, IntConsumer body) {
     int counter = code.allocateLocal(TypeKind.INT);
-    Label done = code.newLabel();
     code.iconst_0().istore(counter);
-    Label top = code.newBoundLabel();
-    code.iload(counter).iload(limit).if_icmpge(done);
-    body.accept(counter);
-    code.iinc(counter, step).goto_(top).labelBinding(done);
+    LoopEmitter.whileBelow(
+        code,
+        counter,
+        () -> code.iload(limit),
+        () -> {
+          body.accept(counter);
+          code.iinc(counter, step);
+        });
   }
 
   private void advance(int local, int step) {

@@ -2,6 +2,7 @@ package dev.lockstep.cpu.loop;
 
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
@@ -13,7 +14,8 @@ import java.util.TreeMap;
 /**
  * A formula with the addresses of its arguments and results: what a generated method computes.
  *
- * @param foldLanes if not 0, the results replace the first arguments, as {@link FoldEmitter} says
+ * @param foldLanes if not 0, the results replace the first arguments, as {@link FoldEmitter} says.
+ *     The formula then returns those arguments as well, so that no simplification drops them
  */
 record Segment(Formula formula, List<Address> arguments, List<Address> results, int foldLanes) {
 
@@ -23,13 +25,12 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
 
   /** For a fold, the term that reads each part of the state. */
   List<Integer> stateTerms() {
-    Integer[] parts = new Integer[results.size()];
-    for (int i = 0; i < terms().size(); i++) {
-      if (terms().get(i).op() instanceof Op.Argument argument && argument.index() < parts.length) {
-        parts[argument.index()] = i;
-      }
-    }
-    return List.of(parts);
+    return formula.results().subList(results.size(), 2 * results.size());
+  }
+
+  /** The term for each of {@link #results}. */
+  List<Integer> resultTerms() {
+    return formula.results().subList(0, results.size());
   }
 
   List<Term> terms() {
@@ -59,6 +60,21 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
                 ? operands.getLast()
                 : builder.add(term.op(), term.type(), operands));
     return new Segment(general, arguments, results, foldLanes);
+  }
+
+  /**
+   * The same with each subtraction of an invariant as the addition of its negation. The bits are
+   * the same, and since addition commutes, the JIT can load the other operand in the same
+   * instruction.
+   */
+  Segment withCommutingSubtractions() {
+    BitSet invariants = invariants();
+    Formula commuting =
+        formula.rewrite((builder, term, operands) ->
+            term.op() == Primitive.SUB && invariants.get(term.operands().getLast())
+                ? operands.getFirst().plus(operands.getLast().neg())
+                : builder.add(term.op(), term.type(), operands));
+    return new Segment(commuting, arguments, results, foldLanes);
   }
 
   boolean hasShortcuts() {

@@ -1,6 +1,7 @@
 package dev.lockstep.cpu.loop;
 
 import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.ScalarType;
@@ -29,6 +30,7 @@ final class Splitter {
 
   private final int[] lastUse;
   private final Bank scratch;
+  private final int firstScratch;
 
   /** The whole's arguments, and then each value that has been handed on. */
   private final List<Address> arguments;
@@ -38,13 +40,14 @@ final class Splitter {
   /** The term that is in each strip of scratch. */
   private final List<Integer> holders = new ArrayList<>();
 
-  private Splitter(Segment whole, Bank scratch) {
+  private Splitter(Segment whole, Bank scratch, int firstScratch) {
     this.whole = whole;
     this.terms = whole.terms();
     this.work = whole.invariants();
     this.lastUse = new int[terms.size()];
     this.argumentOf = new int[terms.size()];
     this.scratch = scratch;
+    this.firstScratch = firstScratch;
     this.arguments = new ArrayList<>(whole.arguments());
     work.flip(0, terms.size());
     for (int i = 0; i < terms.size(); i++) {
@@ -61,8 +64,8 @@ final class Splitter {
     }
   }
 
-  static List<Segment> split(Segment whole, Bank scratch) {
-    Splitter splitter = new Splitter(whole, scratch);
+  static List<Segment> split(Segment whole, Bank scratch, int firstScratch) {
+    Splitter splitter = new Splitter(whole, scratch, firstScratch);
     int end = splitter.terms.size();
     int fold = whole.folds() ? splitter.startOfFold() : end;
     List<Segment> segments = new ArrayList<>();
@@ -130,18 +133,18 @@ final class Splitter {
 
   private Segment segment(int from, int to) {
     FormulaBuilder builder = new FormulaBuilder();
-    Expr[] values = new Expr[to];
+    List<Expr> values = Arrays.asList(new Expr[to]);
     for (int i = 0; i < to; i++) {
       Term term = terms.get(i);
       if (i >= from || !work.get(i)) {
-        values[i] = builder.add(term.op(), term.type(), pick(values, term.operands()));
+        values.set(i, builder.copy(term, values));
       } else if (lastUse[i] >= from) {
-        values[i] = builder.argument(argumentOf[i], term.type(), term.type().range());
+        values.set(i, builder.argument(argumentOf[i], term.type(), term.type().range()));
       }
     }
     if (to == terms.size()) {
       return new Segment(
-          builder.build(pick(values, whole.formula().results())),
+          builder.build(Formula.pick(values, whole.formula().results())),
           List.copyOf(arguments),
           whole.results(),
           whole.foldLanes());
@@ -153,7 +156,7 @@ final class Splitter {
       arguments.add(stripFor(term, to));
     }
     return new Segment(
-        builder.build(pick(values, handedOn)),
+        builder.build(Formula.pick(values, handedOn)),
         before,
         List.copyOf(arguments.subList(before.size(), arguments.size())),
         0);
@@ -171,12 +174,6 @@ final class Splitter {
       }
     }
     holders.add(term);
-    return scratch.add(type).movedBy(whole.slots());
-  }
-
-  private static List<Expr> pick(Expr[] values, List<Integer> positions) {
-    Expr[] picked = new Expr[positions.size()];
-    Arrays.setAll(picked, i -> values[positions.get(i)]);
-    return List.of(picked);
+    return scratch.add(type).movedBy(firstScratch);
   }
 }

@@ -79,7 +79,9 @@ abstract sealed class Tiered<F> permits TieredSegment, Blocks {
 
   final String status() {
     if (vectorising == Vectorising.NEVER) {
-      return "scalar, since the JVM was started without --add-modules " + VectorApi.MODULE;
+      return Vectorising.available() == Vectorising.NEVER
+          ? "scalar, since the JVM was started without --add-modules " + VectorApi.MODULE
+          : "scalar, as asked";
     }
     if (rejected) {
       return "scalar, since its vector form ran no faster on this JVM";

@@ -1,0 +1,67 @@
+package dev.lockstep.cpu.loop;
+
+import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.FormulaBuilder;
+import dev.lockstep.scalar.Term;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A segment whose invariants are too long to repeat at the head of each method, as two: one that
+ * runs for a single element and leaves them in scratch, and the rest, which reads them from there.
+ */
+record Prelude(Segment once, Segment rest) {
+  private static final int MAX_INVARIANT_COST = 32;
+
+  /** Null if the invariants are short. */
+  static @Nullable Prelude of(Segment whole, Bank scratch, int firstScratch) {
+    List<Term> terms = whole.terms();
+    BitSet invariants = whole.invariants();
+    BitSet wanted = new BitSet();
+    whole.formula().results().forEach(wanted::set);
+    int cost = 0;
+    for (int i = 0; i < terms.size(); i++) {
+      if (invariants.get(i)) {
+        cost += terms.get(i).op().cost();
+      } else {
+        terms.get(i).operands().forEach(wanted::set);
+      }
+    }
+    if (cost <= MAX_INVARIANT_COST) {
+      return null;
+    }
+    List<Address> arguments = new ArrayList<>(whole.arguments());
+    List<Address> stores = new ArrayList<>();
+    List<Expr> handedOn = new ArrayList<>();
+    List<Expr> before = new ArrayList<>();
+    List<Expr> after = new ArrayList<>();
+    FormulaBuilder once = new FormulaBuilder();
+    FormulaBuilder rest = new FormulaBuilder();
+    for (int i = 0; i < terms.size(); i++) {
+      Term term = terms.get(i);
+      before.add(once.copy(term, before));
+      if (invariants.get(i) && wanted.get(i) && !term.operands().isEmpty()) {
+        Address strip = scratch.add(term.type()).movedBy(firstScratch);
+        handedOn.add(before.get(i));
+        stores.add(strip);
+        after.add(rest.argument(arguments.size(), term.type(), term.type().range()));
+        arguments.add(new Address(strip.slot(), strip.distance(), true));
+      } else {
+        after.add(rest.copy(term, after));
+      }
+    }
+    // For one element a stream is as good as a uniform, and only work on streams is split.
+    List<Address> streams =
+        whole.arguments().stream().map(a -> new Address(a.slot(), a.distance(), false)).toList();
+    return new Prelude(
+        new Segment(once.build(handedOn), streams, stores, 0),
+        new Segment(
+            rest.build(Formula.pick(after, whole.formula().results())),
+            arguments,
+            whole.results(),
+            whole.foldLanes()));
+  }
+}
