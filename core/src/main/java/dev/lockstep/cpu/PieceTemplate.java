@@ -54,7 +54,7 @@ final class PieceTemplate {
           walk.row < LONG_ROW && walk.period <= Bank.STRIP ? Math.max(repeat, walk.period) : repeat;
     }
     this.boundary = shortest;
-    this.sources = new Sources(body.operands(), boundary, loops);
+    this.sources = new Sources(body.operands(), boundary, true, loops);
     this.scatters = (place.step != 1 && size > 1) || place.row < boundary;
     // A loop fills faster than a strided copy does.
     boolean moves =

@@ -12,15 +12,22 @@ import org.jspecify.annotations.Nullable;
  * that way there; otherwise they are gathered into scratch, unless it holds them already.
  */
 final class Reader {
+  private static final int ROWS_AHEAD = 16;
+
   private final Source source;
   private final Walk walk;
   private final Memory memory;
   private final int capacity;
   private final @Nullable Buffer buffer;
 
-  private @Nullable Object strip;
-  private long stripKey;
-  private boolean stripInOneRow;
+  /** Rows that lie side by side in memory are gathered together, as a transpose. */
+  private final int maxRows;
+
+  // What the scratch holds: stripCount elements of each of some rows, from an offset or a position.
+  private @Nullable Object strips;
+  private long key;
+  private boolean keyIsOffset;
+  private int rows;
   private int stripCount;
 
   private @Nullable Object panel;
@@ -33,6 +40,8 @@ final class Reader {
     this.memory = memory;
     this.capacity = source.access() == Source.Access.UNIFORM ? 1 : capacity;
     this.buffer = source.buffer();
+    boolean ahead = source.readsAhead() && source.shifts().size() == 1 && walk.adjacentRows(0) > 1;
+    this.maxRows = ahead && source.access() == Source.Access.GATHERED ? ROWS_AHEAD : 1;
   }
 
   void read(long position, int count, Frame frame, int slot) {
@@ -45,32 +54,41 @@ final class Reader {
       frame.set(
           slot, memory.array(buffer), (int) (walk.offsetAt(position) - memory.origin(buffer)));
     } else if (source.panel() == 0 || !readFromPanel(position, count, frame, slot)) {
-      frame.set(slot, gathered(position, access == Source.Access.UNIFORM ? 1 : count), 0);
+      int offset = gather(position, access == Source.Access.UNIFORM ? 1 : count);
+      frame.set(slot, strips, offset);
     }
   }
 
-  private Object gathered(long position, int count) {
-    if (strip == null) {
-      strip = source.type().newArray((source.shifts().size() - 1) * Bank.PITCH + capacity);
-    }
+  /** Returns where in the scratch the strip is. */
+  private int gather(long position, int count) {
     boolean inOneRow = walk.isInOneRow(position, count);
-    long key = inOneRow ? walk.offsetAt(position) : position % walk.period;
-    if (count > stripCount || key != stripKey || inOneRow != stripInOneRow) {
-      fill(strip, position, count, inOneRow);
-      stripKey = key;
-      stripInOneRow = inOneRow;
+    long wanted = inOneRow ? walk.offsetAt(position) : position % walk.period;
+    if (count > stripCount || wanted < key || wanted >= key + rows || inOneRow != keyIsOffset) {
+      boolean ahead = maxRows > 1 && inOneRow && buffer != null && !memory.isWindow(buffer);
+      rows = ahead ? (int) Math.min(maxRows, walk.adjacentRows(position)) : 1;
+      key = wanted;
+      keyIsOffset = inOneRow;
       stripCount = count;
+      fill(position, count, inOneRow);
     }
-    return strip;
+    return (int) (wanted - key) * Bank.PITCH;
   }
 
-  private void fill(Object strips, long position, int count, boolean inOneRow) {
+  private void fill(long position, int count, boolean inOneRow) {
     List<Integer> shifts = source.shifts();
+    if (strips == null) {
+      strips = source.type().newArray((shifts.size() * maxRows - 1) * Bank.PITCH + capacity);
+    }
     if (buffer == null) {
       walk.count(position, count, strips);
     } else if (inOneRow && shifts.getLast() == shifts.size() - 1) {
       walk.gatherAdjacent(
-          memory.array(buffer), memory.origin(buffer), position, count, strips, shifts.size());
+          memory.array(buffer),
+          memory.origin(buffer),
+          position,
+          count,
+          strips,
+          shifts.size() * rows);
     } else {
       for (int i = 0; i < shifts.size(); i++) {
         walk.gather(

@@ -85,13 +85,13 @@ final class ReductionTemplate implements Template {
     this.width =
         (int) (order.dealing() instanceof InRuns ? rows : Math.min(order.inner(), Bank.STRIP));
     long boundary = order.lanes() == 1 ? order.inner() : order.length() * order.inner();
-    this.sources = new Sources(kernel.body().operands(), boundary, loops);
+    this.sources =
+        new Sources(kernel.body().operands(), boundary, order.dealing() instanceof InRuns, loops);
 
     List<Address> first = state.addresses(0);
     Monoid.Steps steps = monoid.steps();
     boolean cheap = kernel.body().operations() + steps.later().cost() <= CHEAP;
-    this.streams =
-        order.dealing() instanceof InRounds && cheap && !sources.hasPanels() ? InRounds.STREAMS : 1;
+    this.streams = order.dealing() instanceof InRounds && cheap ? InRounds.STREAMS : 1;
     this.headRounds = order.dealing() instanceof InRounds ? Monoid.Steps.MAX_HEAD : steps.head();
     if (order.dealing() instanceof InRuns runs) {
       this.head = loops.folding(withBody(steps.any(), 1), addresses(1), runs.runLanes());

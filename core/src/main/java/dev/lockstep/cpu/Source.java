@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param buffer null for an index
  * @param shifts each operand's distance from the first, in rising order
  * @param panel see {@link dev.lockstep.plan.Operand#panel}
+ * @param readsAhead whether the same strip of the following rows will be wanted next
  */
 record Source(
     @Nullable Buffer buffer,
@@ -19,7 +20,8 @@ record Source(
     Walk walk,
     Access access,
     List<Integer> shifts,
-    int panel) {
+    int panel,
+    boolean readsAhead) {
 
   /** How its elements reach the loop. */
   enum Access {

@@ -19,8 +19,13 @@ final class Sources {
   private final Address[] addresses;
   private int gathered;
 
-  /** Strips will never cross a multiple of {@code boundary}. */
-  Sources(List<Operand> operands, long boundary, Loops loops) {
+  /**
+   * Plans the reads of a template.
+   *
+   * @param boundary strips never cross a multiple of this
+   * @param inOrder whether each strip follows the last; otherwise the template works down columns
+   */
+  Sources(List<Operand> operands, long boundary, boolean inOrder, Loops loops) {
     this.addresses = new Address[operands.size()];
     List<Operand> firsts = new ArrayList<>();
     Integer[] byStart = new Integer[operands.size()];
@@ -34,15 +39,17 @@ final class Sources {
       }
       if (slot == list.size()) {
         Walk walk = new Walk(operand.layout(), loops.blocks(operand.type()));
+        int panel = inOrder ? operand.panel() : 0;
         firsts.add(operand);
         list.add(
             new Source(
                 operand.buffer(),
                 operand.type(),
                 walk,
-                access(operand, walk, boundary),
+                access(operand, walk, boundary, panel),
                 new ArrayList<>(),
-                operand.panel()));
+                panel,
+                !inOrder));
       }
       Source source = list.get(slot);
       int shift = (int) (operand.layout().start() - firsts.get(slot).layout().start());
@@ -57,7 +64,7 @@ final class Sources {
     }
   }
 
-  private static Access access(Operand operand, Walk walk, long boundary) {
+  private static Access access(Operand operand, Walk walk, long boundary, int panel) {
     boolean inOneRow = walk.row % boundary == 0;
     if (walk.step == 0 && inOneRow) {
       return Access.UNIFORM;
@@ -65,7 +72,7 @@ final class Sources {
     if (operand.buffer() != null && walk.step == 1) {
       return inOneRow ? Access.DIRECT : Access.EITHER;
     }
-    return operand.panel() > 0 ? Access.EITHER : Access.GATHERED;
+    return panel > 0 ? Access.EITHER : Access.GATHERED;
   }
 
   private static boolean follows(Operand operand, Operand first, Source source) {
@@ -88,15 +95,6 @@ final class Sources {
       moved.add(address.movedBy(firstSlot));
     }
     return moved;
-  }
-
-  boolean hasPanels() {
-    for (Source source : list) {
-      if (source.panel() > 0) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** How many operands may pass through scratch. */

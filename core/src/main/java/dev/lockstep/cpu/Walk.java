@@ -41,6 +41,11 @@ final class Walk {
     return oneRow ? layout.start() + position * step : layout.offsetAt(position);
   }
 
+  /** How many rows, from the one that holds {@code position}, each start one element further on. */
+  long adjacentRows(long position) {
+    return rowStep == 1 ? rowsInBlock - position / row % rowsInBlock : 1;
+  }
+
   boolean isOneRun() {
     return oneRow && step == 1;
   }

@@ -42,6 +42,7 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile) {
   /** Such a feeder may borrow the buffer, and the root would then read it under another name. */
   private boolean isCopiedByAFeeder(Buffer buffer) {
     return feeders.stream()
+        .filter(feeder -> feeder instanceof Kernel.Elementwise)
         .flatMap(feeder -> feeder.bodies().stream())
         .anyMatch(body -> body.isCopy() && buffer.equals(body.operands().getFirst().buffer()));
   }

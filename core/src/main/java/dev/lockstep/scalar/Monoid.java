@@ -26,7 +26,7 @@ public record Monoid(String name, Formula identity, Steps steps, Formula merge, 
    */
   public record Steps(Formula any, int head, Formula later, Formula laterInOrder) {
     /** Any head is either this long or cannot change a result, so siblings do not disturb it. */
-    public static final int MAX_HEAD = 16;
+    public static final int MAX_HEAD = 8;
   }
 
   /** Traces the four parts. {@code identity} sees the elements only to learn their types. */

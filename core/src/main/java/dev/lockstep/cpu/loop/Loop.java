@@ -23,10 +23,9 @@ public final class Loop {
     Segment lowered =
         new Segment(
             Lowering.apply(whole.formula()), whole.arguments(), whole.results(), whole.foldLanes());
-    Segment body = lowered.withCommutingSubtractions();
-    Prelude apart = Prelude.of(body, scratch, slots);
+    Prelude apart = Prelude.of(lowered, scratch, slots);
     this.prelude = apart == null ? new TieredSegment[0] : split(apart.once(), vectorising);
-    this.segments = split(apart == null ? body : apart.rest(), vectorising);
+    this.segments = split(apart == null ? lowered : apart.rest(), vectorising);
   }
 
   private TieredSegment[] split(Segment segment, Vectorising vectorising) {

@@ -2,7 +2,6 @@ package dev.lockstep.cpu.loop;
 
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Op;
-import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
@@ -60,21 +59,6 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
                 ? operands.getLast()
                 : builder.add(term.op(), term.type(), operands));
     return new Segment(general, arguments, results, foldLanes);
-  }
-
-  /**
-   * The same with each subtraction of an invariant as the addition of its negation. The bits are
-   * the same, and since addition commutes, the JIT can load the other operand in the same
-   * instruction.
-   */
-  Segment withCommutingSubtractions() {
-    BitSet invariants = invariants();
-    Formula commuting =
-        formula.rewrite((builder, term, operands) ->
-            term.op() == Primitive.SUB && invariants.get(term.operands().getLast())
-                ? operands.getFirst().plus(operands.getLast().neg())
-                : builder.add(term.op(), term.type(), operands));
-    return new Segment(commuting, arguments, results, foldLanes);
   }
 
   boolean hasShortcuts() {
