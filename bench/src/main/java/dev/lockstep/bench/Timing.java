@@ -4,8 +4,8 @@ import java.util.Arrays;
 
 /** Times a job by the yardstick's protocol. */
 final class Timing {
-  /** With the first run and the last, this stays inside the three seconds that are allowed. */
-  private static final double WARM_UP_SECONDS = 2.2;
+  /** With the run that is under way, this stays inside the three seconds that are allowed. */
+  private static final double WARM_UP_SECONDS = 2.8;
 
   // As on the peers' side.
   private static final double BUDGET_SECONDS = 0.5;
@@ -16,7 +16,12 @@ final class Timing {
 
   /** The median seconds of a run, after warming up. */
   static double warmMedian(Runnable run) {
-    for (long start = System.nanoTime(); secondsSince(start) < WARM_UP_SECONDS; ) {
+    return warmMedian(run, System.nanoTime());
+  }
+
+  /** The same when warming up began at the time {@code firstRun}. */
+  static double warmMedian(Runnable run, long firstRun) {
+    while (secondsSince(firstRun) < WARM_UP_SECONDS) {
       seconds(run);
     }
     double[] times = new double[MAX_RUNS];

@@ -23,9 +23,10 @@ public final class Yardstick {
       inputs[i] = ArrayFiles.read(folder.resolve(workload.inputs().get(i) + ".npy"));
     }
 
+    long start = System.nanoTime();
     NdArray first = workload.function().apply(inputs);
     Object out = Array.newInstance(first.dtype().primitive(), (int) first.size());
-    double median = Timing.warmMedian(() -> workload.function().into(out, inputs));
+    double median = Timing.warmMedian(() -> workload.function().into(out, inputs), start);
 
     ArrayFiles.write(
         folder.resolve("out.npy"), Lockstep.wrap(out, first.dtype()).reshape(first.shape()));

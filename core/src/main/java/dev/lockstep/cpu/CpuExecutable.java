@@ -25,6 +25,7 @@ final class CpuExecutable implements Executable {
   private final List<StageCode> stages = new ArrayList<>();
   private final Buffer[] inputs;
   private final boolean canFail;
+  private final @Nullable SingleCall singleCall;
 
   /** The state of the last run, kept so that the next one allocates nothing. */
   private final AtomicReference<@Nullable SoftReference<Run>> idle = new AtomicReference<>();
@@ -52,6 +53,12 @@ final class CpuExecutable implements Executable {
       }
       stages.add(new StageCode(plan.stages().get(i), freed.get(i), loops));
     }
+    boolean small =
+        plan.kernels().size() == 1
+            && plan.outputs().size() == 1
+            && !canFail
+            && !stages.getFirst().parallel;
+    this.singleCall = small ? stages.getFirst().root.asSingleCall() : null;
   }
 
   @Override
@@ -99,6 +106,10 @@ final class CpuExecutable implements Executable {
 
   /** A run that fails is dropped with all that it holds, so the next one starts clean. */
   private void execute(Storage[] storages, Object... targets) {
+    if (singleCall != null) {
+      singleCall.run(storages, targets[0]);
+      return;
+    }
     SoftReference<Run> kept = idle.getAndSet(null);
     Run run = kept == null ? null : kept.get();
     if (run == null) {

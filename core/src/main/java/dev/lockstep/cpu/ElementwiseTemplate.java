@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the part of each piece that falls in a range of the results. */
 final class ElementwiseTemplate implements Template {
@@ -62,6 +63,11 @@ final class ElementwiseTemplate implements Template {
         runners.forEach(Runner::release);
       }
     };
+  }
+
+  @Override
+  public @Nullable SingleCall asSingleCall() {
+    return kernel.isWhole() ? pieces.getFirst().asSingleCall() : null;
   }
 
   /** So the inside of a padded array is never copied. */

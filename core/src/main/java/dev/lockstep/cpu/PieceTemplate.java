@@ -81,6 +81,16 @@ final class PieceTemplate {
     return loop == null ? "a copy" : loop.status() + sources.remark();
   }
 
+  @Nullable SingleCall asSingleCall() {
+    boolean inPlace =
+        boundary == size
+            && sources.gathered() == 0
+            && sources.list().stream().allMatch(source -> source.buffer() != null);
+    return loop != null && !loop.usesScratch() && inPlace && size == strip && results.length == 1
+        ? new SingleCall(loop, sources.list(), strip)
+        : null;
+  }
+
   /** If the piece is one run of another buffer, makes the result read from there. */
   boolean borrow(Memory memory) {
     Source source = loop == null ? sources.list().getFirst() : null;

@@ -4,6 +4,7 @@ import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.scalar.Range;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How to walk one kind of kernel in strips. A template never touches an element itself. */
 sealed interface Template permits ElementwiseTemplate, ReductionTemplate {
@@ -29,6 +30,11 @@ sealed interface Template permits ElementwiseTemplate, ReductionTemplate {
   /** If these positions of the result lie ready in another buffer, points memory at them there. */
   default boolean borrow(Range positions, Memory memory) {
     return false;
+  }
+
+  /** The whole kernel as one call of one loop, if it can be that. */
+  default @Nullable SingleCall asSingleCall() {
+    return null;
   }
 
   /** Remarks for {@code explain}. */

@@ -45,7 +45,9 @@ public final class Loop {
   /** A frame for strips of up to {@code capacity} elements. */
   public Frame newFrame(int capacity, Faults faults) {
     Frame frame = new Frame(slots, scratch.slots(), foldLanes, faults);
-    frame.setAll(slots, scratch.allocate(capacity), 0);
+    if (usesScratch()) {
+      frame.setAll(slots, scratch.allocate(capacity), 0);
+    }
     return frame;
   }
 
