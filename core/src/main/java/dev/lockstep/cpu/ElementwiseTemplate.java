@@ -6,9 +6,7 @@ import dev.lockstep.plan.Layout;
 import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the part of each piece that falls in a range of the results. */
@@ -89,10 +87,12 @@ final class ElementwiseTemplate implements Template {
 
   @Override
   public List<String> notes() {
-    Set<String> notes = new LinkedHashSet<>();
-    for (PieceTemplate piece : pieces) {
-      notes.add(piece.note());
-    }
-    return List.copyOf(notes);
+    // A sliver at the edge says nothing about the kernel's speed.
+    long largest = pieces.stream().mapToLong(PieceTemplate::size).max().orElseThrow();
+    return pieces.stream()
+        .filter(piece -> piece.size() >= largest / 16)
+        .map(PieceTemplate::note)
+        .distinct()
+        .toList();
   }
 }

@@ -77,6 +77,10 @@ final class PieceTemplate {
     return Bank.STRIP - Bank.STRIP % (unit <= Bank.STRIP ? unit : repeat);
   }
 
+  long size() {
+    return size;
+  }
+
   String note() {
     return loop == null ? "a copy" : loop.status() + sources.remark();
   }

@@ -2,11 +2,13 @@ package dev.lockstep.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -79,9 +81,13 @@ public final class PlanText {
           case Kernel.Reduction reduction -> reduction(reduction);
         };
     line(1, "%s = %s%s", results, kind, feeder ? ", kept in cache" : "");
-    Set<String> bodies = new LinkedHashSet<>();
-    kernel.bodies().forEach(body -> bodies.add(formula(body, kernel.bodies().size() == 1)));
-    bodies.stream().limit(MAX_LISTED).forEach(body -> line(2, "%s", body));
+    // Pieces with one formula, such as the edges of a padded array, are shown by the largest.
+    Set<Formula> shown = new HashSet<>();
+    kernel.bodies().stream()
+        .sorted(Comparator.comparingLong(body -> -body.shape().size()))
+        .filter(body -> shown.add(body.formula()))
+        .limit(MAX_LISTED)
+        .forEach(body -> line(2, "%s", formula(body)));
   }
 
   private static String reduction(Kernel.Reduction reduction) {
@@ -96,7 +102,7 @@ public final class PlanText {
   }
 
   /** Terms that are used once are written in line; the others get a name first. */
-  private String formula(Fused body, boolean withOffsets) {
+  private String formula(Fused body) {
     List<Term> terms = body.formula().terms();
     int[] uses = new int[terms.size()];
     terms.forEach(term -> term.operands().forEach(operand -> uses[operand]++));
@@ -104,7 +110,7 @@ public final class PlanText {
     List<String> texts = new ArrayList<>();
     List<String> statements = new ArrayList<>();
     for (Term term : terms) {
-      String own = term(term, term.operands().stream().map(texts::get).toList(), body, withOffsets);
+      String own = term(term, term.operands().stream().map(texts::get).toList(), body);
       if (uses[texts.size()] > 1 && !term.operands().isEmpty()) {
         String name = "v" + (statements.size() + 1);
         statements.add(name + " = " + own);
@@ -116,13 +122,13 @@ public final class PlanText {
     return String.join("; ", statements);
   }
 
-  private String term(Term term, List<String> operands, Fused body, boolean withOffsets) {
+  private String term(Term term, List<String> operands, Fused body) {
     if (SYMBOLS.containsKey(term.op())) {
       return "(" + String.join(" " + SYMBOLS.get(term.op()) + " ", operands) + ")";
     }
     String call = "(" + String.join(", ", operands) + ")";
     return switch (term.op()) {
-      case Op.Argument argument -> operand(body.operands().get(argument.index()), withOffsets);
+      case Op.Argument argument -> operand(body.operands().get(argument.index()));
       case Op.Literal literal ->
           term.type().isFloat()
               ? Double.toString(literal.asDouble())
@@ -134,10 +140,10 @@ public final class PlanText {
     };
   }
 
-  private String operand(Operand operand, boolean withOffset) {
+  private String operand(Operand operand) {
     String name = operand.buffer() == null ? "index" : name(operand.buffer());
     long start = operand.layout().start();
-    return start == 0 || !withOffset ? name : name + "@" + start;
+    return start == 0 ? name : name + "@" + start;
   }
 
   private String name(Buffer buffer) {
