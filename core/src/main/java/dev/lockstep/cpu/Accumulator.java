@@ -15,6 +15,7 @@ final class Accumulator {
   private final ReductionOrder order;
   private final int firstSource;
   private final Reader[][] streams;
+  private final boolean[] shared;
   private final Frame identity;
   private final Call head;
   private final Call main;
@@ -34,6 +35,10 @@ final class Accumulator {
     for (int i = 0; i < streams.length; i++) {
       streams[i] = template.sources.newReaders(memory, strip);
     }
+    this.shared = new boolean[streams[0].length];
+    for (int i = 0; i < shared.length; i++) {
+      shared[i] = template.isShared(template.sources.list().get(i));
+    }
     this.identity = template.identity.newFrame(lanes, memory.faults());
     this.head = new Call(template.head, template.head.newFrame(strip, memory.faults()), 1);
     this.main =
@@ -49,14 +54,10 @@ final class Accumulator {
       case InRuns runs -> inRuns(runs, group, from, to, state);
       case InRounds _ -> inRounds(group, from, to, state);
       case InSequence _ -> {
-        for (long element = from; element < to; element++) {
-          step(
-              element - from < template.headRounds ? head : main,
-              element * order.inner() + group.first(),
-              0,
-              group.count(),
-              state,
-              0);
+        for (long element = from; element < to; ) {
+          Call call = element - from < template.headRounds ? head : main;
+          round(call, group, element, 1, 1, state);
+          element += call.streams();
         }
       }
     }
@@ -124,8 +125,10 @@ final class Accumulator {
     frame.setAll(0, state, offset);
     int slot = firstSource;
     for (int stream = 0; stream < call.streams(); stream++) {
-      for (Reader reader : streams[stream]) {
-        reader.read(position + stream * gap, count, frame, slot++);
+      for (int i = 0; i < shared.length; i++, slot++) {
+        if (stream == 0 || !shared[i]) {
+          streams[stream][i].read(position + stream * gap, count, frame, slot);
+        }
       }
     }
     call.loop().run(frame, count);

@@ -11,6 +11,7 @@ import dev.lockstep.plan.Operand;
 import dev.lockstep.plan.ReductionOrder;
 import dev.lockstep.plan.ReductionOrder.InRounds;
 import dev.lockstep.plan.ReductionOrder.InRuns;
+import dev.lockstep.plan.ReductionOrder.InSequence;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
@@ -31,6 +32,9 @@ final class ReductionTemplate implements Template {
    * Up to this many instructions for an element, storing the state is worth sharing among rounds.
    */
   private static final int CHEAP = 15;
+
+  /** Up to this many, two rounds still fit one segment. */
+  private static final int PAIRED = 56;
 
   final Kernel.Reduction kernel;
   final ReductionOrder order;
@@ -90,9 +94,8 @@ final class ReductionTemplate implements Template {
 
     List<Address> first = state.addresses(0);
     Monoid.Steps steps = monoid.steps();
-    boolean cheap = kernel.body().operations() + steps.later().cost() <= CHEAP;
-    this.streams = order.dealing() instanceof InRounds && cheap ? InRounds.STREAMS : 1;
-    this.headRounds = order.dealing() instanceof InRounds ? Monoid.Steps.MAX_HEAD : steps.head();
+    this.streams = streams(kernel.body().operations() + steps.later().cost());
+    this.headRounds = order.headRounds(monoid);
     if (order.dealing() instanceof InRuns runs) {
       this.head = loops.folding(withBody(steps.any(), 1), addresses(1), runs.runLanes());
       boolean allHead = order.length() <= (long) headRounds * runs.runLanes();
@@ -123,11 +126,35 @@ final class ReductionTemplate implements Template {
     this.finish = loops.get(monoid.finish(), first, results);
   }
 
+  private int streams(int operations) {
+    return switch (order.dealing()) {
+      case InRuns _ -> 1;
+      case InRounds _ -> operations <= CHEAP ? InRounds.STREAMS : 1;
+      // Where only uniforms change from round to round, two rounds can share all their loads.
+      case InSequence _ ->
+          !order.isTiny()
+                  && kernel.body().formula().cost() <= PAIRED
+                  && sources.list().stream()
+                      .allMatch(
+                          source -> source.access() == Source.Access.UNIFORM || isShared(source))
+              ? 2
+              : 1;
+    };
+  }
+
+  /** Whether every round reads the same elements of it, so that one slot serves all streams. */
+  boolean isShared(Source source) {
+    return order.inner() * order.lanes() % source.walk().period == 0;
+  }
+
   /** The state's addresses, and then the operands' for each stream. */
   private List<Address> addresses(int count) {
     List<Address> addresses = state.addresses(0);
     for (int stream = 0; stream < count; stream++) {
-      addresses.addAll(sources.addresses(state.slots() + stream * sources.list().size()));
+      for (Address own : sources.addresses(0)) {
+        int set = isShared(sources.list().get(own.slot())) ? 0 : stream;
+        addresses.add(own.movedBy(state.slots() + set * sources.list().size()));
+      }
     }
     return addresses;
   }
@@ -135,13 +162,15 @@ final class ReductionTemplate implements Template {
   /** Some steps in a row, which take the body's operands in place of its results. */
   private Formula withBody(Formula step, int count) {
     Fused body = kernel.body();
+    List<Address> addresses = addresses(count);
     FormulaBuilder builder = new FormulaBuilder();
     List<Expr> current = builder.arguments(kernel.monoid().state());
     int next = current.size();
     for (int stream = 0; stream < count; stream++) {
       List<Expr> operands = new ArrayList<>();
       for (Operand operand : body.operands()) {
-        operands.add(builder.argument(next++, operand.type(), operand.range()));
+        int shared = addresses.indexOf(addresses.get(next++));
+        operands.add(builder.argument(shared, operand.type(), operand.range()));
       }
       current.addAll(builder.inline(body.formula(), operands));
       current = builder.inline(step, current);

@@ -157,7 +157,7 @@ final class Fuser {
     Fused body =
         Fused.together(shape, operands(step, shape))
             .view(Affine.along(shape.rank(), order.axes()), shape.select(order.axes()));
-    if (order.length() <= ReductionOrder.TINY && order.length() * body.weight() <= 2 * MAX_WEIGHT) {
+    if (order.isTiny() && order.length() * body.weight() <= 2 * MAX_WEIGHT) {
       Fused unrolled = unroll(body, reduce.monoid(), order, step.shape());
       if (unrolled.weight() <= MAX_WEIGHT) {
         return unrolled;
@@ -192,7 +192,7 @@ final class Fuser {
             arguments.addAll(all.subList(i, i + width));
             state =
                 builder.inline(
-                    i < monoid.steps().head() * width
+                    i < order.headRounds(monoid) * width
                         ? monoid.steps().any()
                         : monoid.steps().laterInOrder(),
                     arguments);

@@ -68,7 +68,7 @@ public record ReductionOrder(
   }
 
   /** Up to this length a reduction is one sequence, and may be written out in a formula. */
-  static final int TINY = 16;
+  private static final int TINY = 16;
 
   /** Up to this length, vectorising across results beats merging lanes for each of them. */
   private static final int SHORT = 64;
@@ -131,6 +131,23 @@ public record ReductionOrder(
 
   public int lanes() {
     return dealing.lanes();
+  }
+
+  /**
+   * How many rounds of a chunk, or of a run, take the monoid's most general step. A sequence that
+   * is not tiny is left with an even number, so that a loop may take them in pairs.
+   */
+  public int headRounds(Monoid monoid) {
+    int head = monoid.steps().head();
+    return switch (dealing) {
+      case InRuns _ -> head;
+      case InRounds _ -> Monoid.Steps.MAX_HEAD;
+      case InSequence _ -> isTiny() ? head : head + (int) (length - head) % 2;
+    };
+  }
+
+  public boolean isTiny() {
+    return length <= TINY;
   }
 
   /** How many elements of one result make a chunk. */

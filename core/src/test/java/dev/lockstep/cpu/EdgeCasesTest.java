@@ -57,6 +57,17 @@ class EdgeCasesTest {
   }
 
   @Test
+  void roundsThatShareTheirLoads() {
+    NdArray points = rng(1).integers(0, 3, 1100, 1, 5).astype(DType.F32).eval();
+    for (int count : new int[] {17, 18, 63, 64}) {
+      NdArray centres = rng(2).integers(0, 3, count, 5).div(3).astype(DType.F32).eval();
+      Supplier<NdArray> distances = () -> points.minus(centres).pow(2).sum(2);
+      assertSameAsOnACopy(distances, d -> d.argmin(1));
+      assertSameAsOnACopy(() -> points.get("..., 0").times(centres.get(":, 0")), d -> d.var(1));
+    }
+  }
+
+  @Test
   void aReductionWhoseAnswerIsKnownFromRanges() {
     NdArray bytes = arange(1000).astype(DType.U8).eval();
     assertSameAsOnACopy(() -> isnan(bytes), NdArray::all);

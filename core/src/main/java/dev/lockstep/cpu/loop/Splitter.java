@@ -4,6 +4,7 @@ import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
 import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
@@ -99,7 +100,11 @@ final class Splitter {
   /** Among the cuts that leave a fair-sized segment, the one that the fewest values cross. */
   private int cutAfter(int from, int end) {
     int remaining = work.get(from, end).cardinality();
-    if (remaining <= MAX_OPERATIONS) {
+    // Math functions need many constants, so more than one in a loop runs short of registers.
+    boolean plain =
+        remaining <= 2 * MAX_OPERATIONS
+            && terms.subList(from, end).stream().noneMatch(term -> term.op() == Primitive.FMA);
+    if (plain || remaining <= MAX_OPERATIONS) {
       return end;
     }
     int best = from;
