@@ -82,7 +82,7 @@ final class PieceTemplate {
   }
 
   String note() {
-    return loop == null ? "a copy" : loop.status() + sources.remark();
+    return loop == null ? "a copy" : loop.status(size) + sources.remark();
   }
 
   @Nullable SingleCall asSingleCall() {

@@ -232,6 +232,6 @@ final class ReductionTemplate implements Template {
 
   @Override
   public List<String> notes() {
-    return List.of(main.status() + sources.remark());
+    return List.of(main.status(kernel.evaluations()) + sources.remark());
   }
 }

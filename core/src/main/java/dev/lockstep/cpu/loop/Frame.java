@@ -8,12 +8,18 @@ import org.jspecify.annotations.Nullable;
  * arrays, whose loads the JIT compiles steadily.
  */
 public final class Frame {
+  private static final int[] OBEY_GUARDS = new int[2 * Splitter.MAX_OPERATIONS];
+
   // Generated code reads these four by name.
   final @Nullable Object[] arrays;
   final int[] offsets;
 
-  /** Makes vector code take its exit to scalar code, so that the JIT compiles that path too. */
-  boolean rehearseExit;
+  /**
+   * A vector form leaves at its n-th guard if "any lane is rare", as 0 or 1, exceeds the n-th of
+   * these. Real work has zeros. A warm-up passes every guard with 1, whatever its data, and tries
+   * each exit with -1, so that the JIT compiles all paths.
+   */
+  int[] exitThresholds = OBEY_GUARDS;
 
   /**
    * A fold's stride. The JIT would unroll a loop that stepped by a constant, and spill its state.

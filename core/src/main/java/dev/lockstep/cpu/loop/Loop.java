@@ -60,8 +60,11 @@ public final class Loop {
     }
   }
 
-  /** Which form is running, and why. */
-  public String status() {
+  /** Which form is running for so many elements, and why. */
+  public String status(long elements) {
+    if (elements < TieredSegment.MIN_STRIP) {
+      return "scalar, since it has too few elements for a vector";
+    }
     Map<String, Integer> counts = new LinkedHashMap<>();
     for (TieredSegment segment : segments) {
       counts.merge(segment.status(), 1, Integer::sum);

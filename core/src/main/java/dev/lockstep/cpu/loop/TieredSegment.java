@@ -2,6 +2,7 @@ package dev.lockstep.cpu.loop;
 
 import dev.lockstep.scalar.ScalarType;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a segment: by vectors where it can, and by scalars for tails and rare values. */
@@ -10,7 +11,7 @@ final class TieredSegment extends Tiered<Body> {
   private static final int DETOUR = 64;
 
   /** Shorter strips are left to the scalar form. */
-  private static final int MIN_STRIP = 8;
+  static final int MIN_STRIP = 8;
 
   private final Segment segment;
   private final Body scalar;
@@ -67,6 +68,9 @@ final class TieredSegment extends Tiered<Body> {
     int lanes = shape().count();
     int probe = Math.min(64 * lanes, Bank.STRIP);
     Frame frame = frameOfOnes(Bank.STRIP);
+    int guards = (int) segment.terms().stream().filter(term -> term.op().isGuard()).count();
+    frame.exitThresholds = new int[guards];
+    Arrays.fill(frame.exitThresholds, 1);
     return new Trial<>() {
       @Override
       public void idle(Body form) {
@@ -76,9 +80,11 @@ final class TieredSegment extends Tiered<Body> {
       @Override
       public void rehearse(Body form) {
         form.run(frame, 0, Math.max(1, segment.foldLanes()));
-        frame.rehearseExit = true;
-        form.run(frame, 0, segment.folds() ? Bank.STRIP / 2 : lanes + MIN_STRIP);
-        frame.rehearseExit = false;
+        for (int guard = 0; guard < guards; guard++) {
+          frame.exitThresholds[guard] = -1;
+          form.run(frame, 0, lanes + MIN_STRIP);
+          frame.exitThresholds[guard] = 1;
+        }
       }
 
       @Override
@@ -95,7 +101,7 @@ final class TieredSegment extends Tiered<Body> {
     };
   }
 
-  /** One is neither a rare value nor an error for any built-in function. */
+  /** With ones, the scalar form seldom takes a slow path. */
   private Frame frameOfOnes(int count) {
     Frame frame = new Frame(segment.slots(), 0, segment.foldLanes(), new Faults());
     int length = count + segment.farthest();

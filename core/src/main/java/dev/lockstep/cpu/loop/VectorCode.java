@@ -1,6 +1,6 @@
 package dev.lockstep.cpu.loop;
 
-import static java.lang.constant.ConstantDescs.CD_boolean;
+import static java.lang.constant.ConstantDescs.CD_int;
 
 import dev.lockstep.cpu.loop.VectorApi.Kind;
 import dev.lockstep.scalar.Op;
@@ -10,9 +10,11 @@ import dev.lockstep.scalar.Term;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
+import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Queue;
 
 /** Bytecode for terms, a vector at a time. A bool is a mask. */
 final class VectorCode implements LoopEmitter.Turn {
@@ -27,7 +29,8 @@ final class VectorCode implements LoopEmitter.Turn {
   /** The lane type of each term's vector; for a mask, that of the vectors it fits. */
   private final ScalarType[] carriers;
 
-  private final int rehearseExit;
+  /** The local variables with the thresholds of the guards that are still to come. */
+  private final Queue<Integer> thresholds = new ArrayDeque<>();
 
   /** Emits the broadcasts of the invariants, which {@code scalars} has computed. */
   VectorCode(CodeBuilder code, Segment segment, Lanes lanes, ScalarCode scalars) {
@@ -39,13 +42,14 @@ final class VectorCode implements LoopEmitter.Turn {
     this.scalars = scalars;
     this.locals = new int[terms.size()];
     this.carriers = new ScalarType[terms.size()];
-    this.rehearseExit = code.allocateLocal(TypeKind.INT);
-    code.aload(Slots.FRAME_LOCAL)
-        .getfield(Slots.FRAME, "rehearseExit", CD_boolean)
-        .istore(rehearseExit);
     for (int term = 0; term < terms.size(); term++) {
       if (invariants.get(term) && lanes.vectors().get(term)) {
         keep(term, broadcast(term));
+      } else if (lanes.vectors().get(term) && terms.get(term).op().isGuard()) {
+        int local = code.allocateLocal(TypeKind.INT);
+        code.aload(Slots.FRAME_LOCAL).getfield(Slots.FRAME, "exitThresholds", CD_int.arrayType());
+        code.loadConstant(thresholds.size()).iaload().istore(local);
+        thresholds.add(local);
       }
     }
   }
@@ -190,7 +194,7 @@ final class VectorCode implements LoopEmitter.Turn {
   private ScalarType leaveIfAny(List<Integer> operands, Label exit) {
     push(operands.get(0));
     api.anyTrue();
-    code.iload(rehearseExit).ior().ifne(exit);
+    code.iload(thresholds.remove()).if_icmpgt(exit);
     return push(operands.get(1));
   }
 
