@@ -53,14 +53,15 @@ final class Circular {
       return r.high().times(r.high());
     }
 
-    /** The sine of the angle advanced by some quarter turns. */
-    Expr sine(int quarters) {
+    /** The sine of the angle advanced by some quarter turns, times the sign of {@code sign}. */
+    Expr sine(int quarters, Expr sign) {
       Expr z = square();
       Expr sin = r.high().plus(r.high().times(z).fma(SIN.at(z), r.low()));
       Expr cos = z.fma(z.fma(COS.at(z), z.constant(-0.5)), z.constant(1));
       Expr turned = quadrant.plus(quarters);
-      Expr secondBitAsSign = turned.shl(z.type().bits() - 2).asFloat();
-      return turned.and(1).eq(0).select(sin, cos).flipSign(secondBitAsSign);
+      int bits = z.type().bits();
+      Expr negated = turned.shl(bits - 2).xor(sign.bits()).asFloat();
+      return turned.shl(bits - 1).lt(0).select(cos, sin).flipSign(negated);
     }
 
     Expr orLibrary(Expr usual, String routine, Expr x) {
@@ -70,12 +71,12 @@ final class Circular {
 
   static Expr sin(Expr x) {
     Reduced angle = Reduced.of(x);
-    return angle.orLibrary(angle.sine(0).flipSign(x), "sin", x);
+    return angle.orLibrary(angle.sine(0, x), "sin", x);
   }
 
   static Expr cos(Expr x) {
     Reduced angle = Reduced.of(x);
-    return angle.orLibrary(angle.sine(1), "cos", x);
+    return angle.orLibrary(angle.sine(1, x.constant(0)), "cos", x);
   }
 
   static Expr tan(Expr x) {

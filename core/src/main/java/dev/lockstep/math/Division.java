@@ -4,14 +4,10 @@ import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
-import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Division that rounds down, and its remainder, with no integer division instruction. */
 final class Division {
-  /** Beyond this many partial products, dividing as floats is as quick. */
-  private static final int MAX_DIGITS = 4;
-
   private Division() {}
 
   static Expr floorDiv(Expr x, Expr y) {
@@ -76,37 +72,7 @@ final class Division {
     Range range = x.range();
     Expr sign = range.min() < 0 ? x.shr(x.type().bits() - 1) : x.constant(0);
     long largest = Math.max(range.max(), ~range.min());
-    int width = 64 - Long.numberOfLeadingZeros(largest);
-    BigInteger d = BigInteger.valueOf(divisor);
-    int shift = 0;
-    BigInteger multiplier;
-    BigInteger excess;
-    do {
-      BigInteger power = BigInteger.ONE.shiftLeft(++shift);
-      multiplier = power.divide(d).add(BigInteger.ONE);
-      excess = multiplier.multiply(d).subtract(power);
-    } while (excess.multiply(BigInteger.valueOf(largest)).bitLength() > shift);
-    for (ScalarType lanes : new ScalarType[] {ScalarType.U16, ScalarType.I32, ScalarType.I64}) {
-      int digit = (lanes.isUnsigned() ? lanes.bits() : lanes.bits() - 1) - width;
-      if (digit > 0 && multiplier.bitLength() <= MAX_DIGITS * digit) {
-        return highProduct(x.xor(sign).to(lanes), multiplier, shift, digit).to(x.type()).xor(sign);
-      }
-    }
-    return null;
-  }
-
-  /** {@code x * multiplier >> shift}, digit by digit from the low end so that nothing overflows. */
-  private static Expr highProduct(Expr x, BigInteger multiplier, int shift, int digit) {
-    Expr sum = x.constant(0);
-    int dropped = 0;
-    while (true) {
-      long part = multiplier.shiftRight(dropped).longValue() & ((1L << digit) - 1);
-      sum = sum.plus(x.times(x.constant(part)));
-      if (dropped + digit >= multiplier.bitLength()) {
-        return shift - dropped < x.type().bits() ? sum.shr(shift - dropped) : x.constant(0);
-      }
-      sum = sum.shr(digit);
-      dropped += digit;
-    }
+    Reciprocal reciprocal = Reciprocal.of(divisor, largest);
+    return reciprocal == null ? null : reciprocal.apply(x.xor(sign)).xor(sign);
   }
 }

@@ -36,7 +36,7 @@ public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, R
       return 0;
     }
     // Where lines do not last from one panel to the next, the prefetched ones must be used at once.
-    int depth = CACHE_LINE * (rows.stride(last) * type.bytes() % COLLIDING_BYTES == 0 ? 8 : 2);
+    int depth = CACHE_LINE * (rows.stride(last) * type.bytes() % COLLIDING_BYTES == 0 ? 8 : 1);
     long inside = rows.shape().extent(last);
     for (int axis = last - 1; axis >= 0 && inside <= MAX_PANEL / 2; axis--) {
       long bytes = Math.abs(rows.stride(axis)) * type.bytes();

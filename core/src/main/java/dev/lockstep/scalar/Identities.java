@@ -13,13 +13,18 @@ final class Identities {
     Expr b = operands.getLast();
     return switch (op) {
       case CAST -> cast(a, type);
-      case BITCAST -> a.op() == op ? a.operand(0) : null;
+      case BITCAST ->
+          a.op() == op
+              ? a.operand(0)
+              : a.op() instanceof Op.Literal literal && literal.bits() == 0
+                  ? a.builder().literal(type, 0)
+                  : null;
       case NEG ->
           type.isFloat() && a.op() instanceof Op.Literal literal
               ? a.constant(-literal.asDouble())
               : null;
       case SELECT -> a.is(1) ? operands.get(1) : a.is(0) ? b : null;
-      case ADD -> type.isInteger() ? without(0, a, b) : null;
+      case ADD -> type.isInteger() ? sum(a, b) : null;
       case MUL -> type.isInteger() ? without(1, a, b) : null;
       case OR, XOR -> without(0, a, b);
       case AND -> type == ScalarType.BOOL ? without(1, a, b) : null;
@@ -36,6 +41,16 @@ final class Identities {
               : decided(a, a.range().max() <= b.range().min(), a.range().min() > b.range().max());
       default -> null;
     };
+  }
+
+  /** Integer addition regroups freely, so two literals in a row are one. */
+  private static @Nullable Expr sum(Expr a, Expr b) {
+    if (a.op() == Primitive.ADD
+        && a.operand(1).op() instanceof Op.Literal first
+        && b.op() instanceof Op.Literal second) {
+      return a.operand(0).plus(a.constant(first.bits() + second.bits()));
+    }
+    return without(0, a, b);
   }
 
   private static @Nullable Expr without(long neutral, Expr a, Expr b) {
