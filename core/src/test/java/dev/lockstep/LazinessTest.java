@@ -137,6 +137,18 @@ class LazinessTest {
   }
 
   @Test
+  void anIndexThatIsUniformAlongRowsTakesNoScratchTheSizeOfTheArray() {
+    NdArray below = wrap(new byte[16_000_000]).reshape(4000, 4000).lt(arange(4000).reshape(-1, 1));
+    boolean[] out = new boolean[16_000_000];
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    Settings.withEngine(
+        new CpuEngine(Vectorising.NEVER), () -> withThreads(1, () -> below.into(out)));
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(20_000_000L);
+    assertThat(wrap(out).sum().getLong()).isEqualTo(3999 * 4000);
+  }
+
+  @Test
   void aFusedChainAllocatesOnlyItsResult() {
     NdArray image = rng(1).random(1000, 2000).eval();
     Supplier<NdArray> chain =
