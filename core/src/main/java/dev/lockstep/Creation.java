@@ -4,6 +4,7 @@ import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.ScalarType;
 import java.math.BigInteger;
+import java.util.Arrays;
 
 /** Arrays that are defined by a rule, and so take no memory until they are evaluated. */
 final class Creation {
@@ -12,6 +13,14 @@ final class Creation {
   /** Each element's position in row-major order, as I64. */
   static NdArray positions(Shape shape) {
     return NdArray.of(new Node.Index(), shape, ScalarType.I64);
+  }
+
+  /** Each element's index along one axis, in a shape that broadcasts to the whole. */
+  static NdArray indices(Shape shape, int axis, ScalarType type) {
+    long[] extents = new long[shape.rank() - axis];
+    Arrays.fill(extents, 1);
+    extents[0] = shape.extent(axis);
+    return NdArray.of(new Node.Index(), Shape.of(extents), type);
   }
 
   static NdArray full(Number value, ScalarType type, Shape shape) {

@@ -58,10 +58,7 @@ final class Elementwise {
   static NdArray div(NdArray x, NdArray y) {
     Number number = y.number();
     double divisor = number == null ? 0 : number.doubleValue();
-    int exponent = Math.getExponent(divisor);
-    boolean exact =
-        Math.abs(exponent) < Float.MAX_EXPONENT && Math.abs(divisor) == Math.scalb(1.0, exponent);
-    return exact ? x.times(1 / divisor) : Operation.DIV.of(x, y);
+    return ScalarType.hasExactReciprocal(divisor) ? x.times(1 / divisor) : Operation.DIV.of(x, y);
   }
 
   /** The commonest float exponents take one or two instructions, and are at least as accurate. */
@@ -219,7 +216,7 @@ final class Elementwise {
     return node(operation, operands, formula);
   }
 
-  private static NdArray node(String operation, List<NdArray> operands, Formula formula) {
+  static NdArray node(String operation, List<NdArray> operands, Formula formula) {
     return NdArray.of(
         new Node.Map(formula),
         broadcast(operation, operands),

@@ -8,6 +8,7 @@ import dev.lockstep.graph.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 
 /** Hands lazy values to the engine in force, and stores what comes back. */
 final class Evaluator {
@@ -74,7 +75,9 @@ final class Evaluator {
     try {
       compute(Snapshot.of(List.of(), values), values);
       return true;
-    } catch (ArithmeticException inTheData) {
+    } catch (CancellationException cancelled) {
+      throw cancelled;
+    } catch (RuntimeException inTheData) {
       // The bad element may lie outside the part that is wanted. If not, it is reported again.
       return false;
     }

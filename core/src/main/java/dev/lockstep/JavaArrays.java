@@ -41,12 +41,8 @@ final class JavaArrays {
   static NdArray copyOf(Object data) {
     return switch (data) {
       // Java boxes the argument of array(1f), which must mean what array(1f, 2f) does.
-      case Boolean _, Byte _, Short _, Integer _, Long _, Float _, Double _ -> {
-        Object one =
-            Array.newInstance(MethodType.methodType(data.getClass()).unwrap().returnType(), 1);
-        Array.set(one, 0, data);
-        yield copyOfNested(one);
-      }
+      case Boolean _, Byte _, Short _, Integer _, Long _, Float _, Double _ ->
+          copyOfNested(holding(data));
       case Buffer buffer -> {
         ScalarType type = NioBuffers.elementType(buffer);
         Object flat = type.newArray(buffer.remaining());
@@ -55,6 +51,14 @@ final class JavaArrays {
       }
       default -> copyOfNested(data);
     };
+  }
+
+  /** A primitive array of one boxed value. */
+  static Object holding(Object boxed) {
+    Object one =
+        Array.newInstance(MethodType.methodType(boxed.getClass()).unwrap().returnType(), 1);
+    Array.set(one, 0, boxed);
+    return one;
   }
 
   private static NdArray copyOfNested(Object data) {

@@ -149,6 +149,190 @@ public final class Lockstep {
     return stack(List.of(arrays), 0);
   }
 
+  // Lambdas
+
+  /**
+   * Applies a lambda to each element, with Java's meaning. Its bytecode is lifted into the same
+   * vector kernels that array operations become. One that cannot be lifted is called for each
+   * element, and {@link NdArray#explain} says why. It must have no side effects.
+   *
+   * <p>Several arrays broadcast together, and their elements widen as Java's arguments do.
+   */
+  public static NdArray map(NdArray a, Lambda.Double1 f) {
+    return Mapping.map("map", DType.F64, Lambda.Double1.class, f, a);
+  }
+
+  public static NdArray map(NdArray a, NdArray b, Lambda.Double2 f) {
+    return Mapping.map("map", DType.F64, Lambda.Double2.class, f, a, b);
+  }
+
+  public static NdArray map(NdArray a, NdArray b, NdArray c, Lambda.Double3 f) {
+    return Mapping.map("map", DType.F64, Lambda.Double3.class, f, a, b, c);
+  }
+
+  public static NdArray map(NdArray a, NdArray b, NdArray c, NdArray d, Lambda.Double4 f) {
+    return Mapping.map("map", DType.F64, Lambda.Double4.class, f, a, b, c, d);
+  }
+
+  /** With the result's type named, the lambda may return any primitive. */
+  public static NdArray map(DType result, NdArray a, Lambda.Double1ToAny f) {
+    return Mapping.map("map", result, Lambda.Double1ToAny.class, f, a);
+  }
+
+  public static NdArray map(DType result, NdArray a, NdArray b, Lambda.Double2ToAny f) {
+    return Mapping.map("map", result, Lambda.Double2ToAny.class, f, a, b);
+  }
+
+  public static NdArray map(DType result, NdArray a, NdArray b, NdArray c, Lambda.Double3ToAny f) {
+    return Mapping.map("map", result, Lambda.Double3ToAny.class, f, a, b, c);
+  }
+
+  public static NdArray map(
+      DType result, NdArray a, NdArray b, NdArray c, NdArray d, Lambda.Double4ToAny f) {
+    return Mapping.map("map", result, Lambda.Double4ToAny.class, f, a, b, c, d);
+  }
+
+  /** As {@link #map(NdArray, Lambda.Double1)}, on floats. */
+  public static NdArray mapFloat(NdArray a, Lambda.Float1 f) {
+    return Mapping.map("mapFloat", DType.F32, Lambda.Float1.class, f, a);
+  }
+
+  public static NdArray mapFloat(NdArray a, NdArray b, Lambda.Float2 f) {
+    return Mapping.map("mapFloat", DType.F32, Lambda.Float2.class, f, a, b);
+  }
+
+  public static NdArray mapFloat(NdArray a, NdArray b, NdArray c, Lambda.Float3 f) {
+    return Mapping.map("mapFloat", DType.F32, Lambda.Float3.class, f, a, b, c);
+  }
+
+  public static NdArray mapFloat(NdArray a, NdArray b, NdArray c, NdArray d, Lambda.Float4 f) {
+    return Mapping.map("mapFloat", DType.F32, Lambda.Float4.class, f, a, b, c, d);
+  }
+
+  /** With the result's type named, the lambda may return any primitive. */
+  public static NdArray mapFloat(DType result, NdArray a, Lambda.Float1ToAny f) {
+    return Mapping.map("mapFloat", result, Lambda.Float1ToAny.class, f, a);
+  }
+
+  public static NdArray mapFloat(DType result, NdArray a, NdArray b, Lambda.Float2ToAny f) {
+    return Mapping.map("mapFloat", result, Lambda.Float2ToAny.class, f, a, b);
+  }
+
+  public static NdArray mapFloat(
+      DType result, NdArray a, NdArray b, NdArray c, Lambda.Float3ToAny f) {
+    return Mapping.map("mapFloat", result, Lambda.Float3ToAny.class, f, a, b, c);
+  }
+
+  public static NdArray mapFloat(
+      DType result, NdArray a, NdArray b, NdArray c, NdArray d, Lambda.Float4ToAny f) {
+    return Mapping.map("mapFloat", result, Lambda.Float4ToAny.class, f, a, b, c, d);
+  }
+
+  /** As {@link #map(NdArray, Lambda.Double1)}, on ints. */
+  public static NdArray mapInt(NdArray a, Lambda.Int1 f) {
+    return Mapping.map("mapInt", DType.I32, Lambda.Int1.class, f, a);
+  }
+
+  public static NdArray mapInt(NdArray a, NdArray b, Lambda.Int2 f) {
+    return Mapping.map("mapInt", DType.I32, Lambda.Int2.class, f, a, b);
+  }
+
+  public static NdArray mapInt(NdArray a, NdArray b, NdArray c, Lambda.Int3 f) {
+    return Mapping.map("mapInt", DType.I32, Lambda.Int3.class, f, a, b, c);
+  }
+
+  public static NdArray mapInt(NdArray a, NdArray b, NdArray c, NdArray d, Lambda.Int4 f) {
+    return Mapping.map("mapInt", DType.I32, Lambda.Int4.class, f, a, b, c, d);
+  }
+
+  /** With the result's type named, the lambda may return any primitive. */
+  public static NdArray mapInt(DType result, NdArray a, Lambda.Int1ToAny f) {
+    return Mapping.map("mapInt", result, Lambda.Int1ToAny.class, f, a);
+  }
+
+  public static NdArray mapInt(DType result, NdArray a, NdArray b, Lambda.Int2ToAny f) {
+    return Mapping.map("mapInt", result, Lambda.Int2ToAny.class, f, a, b);
+  }
+
+  public static NdArray mapInt(DType result, NdArray a, NdArray b, NdArray c, Lambda.Int3ToAny f) {
+    return Mapping.map("mapInt", result, Lambda.Int3ToAny.class, f, a, b, c);
+  }
+
+  public static NdArray mapInt(
+      DType result, NdArray a, NdArray b, NdArray c, NdArray d, Lambda.Int4ToAny f) {
+    return Mapping.map("mapInt", result, Lambda.Int4ToAny.class, f, a, b, c, d);
+  }
+
+  /** As {@link #map(NdArray, Lambda.Double1)}, on longs. */
+  public static NdArray mapLong(NdArray a, Lambda.Long1 f) {
+    return Mapping.map("mapLong", DType.I64, Lambda.Long1.class, f, a);
+  }
+
+  public static NdArray mapLong(NdArray a, NdArray b, Lambda.Long2 f) {
+    return Mapping.map("mapLong", DType.I64, Lambda.Long2.class, f, a, b);
+  }
+
+  public static NdArray mapLong(NdArray a, NdArray b, NdArray c, Lambda.Long3 f) {
+    return Mapping.map("mapLong", DType.I64, Lambda.Long3.class, f, a, b, c);
+  }
+
+  public static NdArray mapLong(NdArray a, NdArray b, NdArray c, NdArray d, Lambda.Long4 f) {
+    return Mapping.map("mapLong", DType.I64, Lambda.Long4.class, f, a, b, c, d);
+  }
+
+  /** With the result's type named, the lambda may return any primitive. */
+  public static NdArray mapLong(DType result, NdArray a, Lambda.Long1ToAny f) {
+    return Mapping.map("mapLong", result, Lambda.Long1ToAny.class, f, a);
+  }
+
+  public static NdArray mapLong(DType result, NdArray a, NdArray b, Lambda.Long2ToAny f) {
+    return Mapping.map("mapLong", result, Lambda.Long2ToAny.class, f, a, b);
+  }
+
+  public static NdArray mapLong(
+      DType result, NdArray a, NdArray b, NdArray c, Lambda.Long3ToAny f) {
+    return Mapping.map("mapLong", result, Lambda.Long3ToAny.class, f, a, b, c);
+  }
+
+  public static NdArray mapLong(
+      DType result, NdArray a, NdArray b, NdArray c, NdArray d, Lambda.Long4ToAny f) {
+    return Mapping.map("mapLong", result, Lambda.Long4ToAny.class, f, a, b, c, d);
+  }
+
+  /** The f64 array whose element at each index is the lambda's value there. */
+  public static NdArray tabulate(long[] shape, Lambda.Index1 f) {
+    return Mapping.tabulate(DType.F64, shape, Lambda.Index1.class, f);
+  }
+
+  public static NdArray tabulate(long[] shape, Lambda.Index2 f) {
+    return Mapping.tabulate(DType.F64, shape, Lambda.Index2.class, f);
+  }
+
+  public static NdArray tabulate(long[] shape, Lambda.Index3 f) {
+    return Mapping.tabulate(DType.F64, shape, Lambda.Index3.class, f);
+  }
+
+  public static NdArray tabulate(long[] shape, Lambda.Index4 f) {
+    return Mapping.tabulate(DType.F64, shape, Lambda.Index4.class, f);
+  }
+
+  /** The same with the result's type named. */
+  public static NdArray tabulate(DType result, long[] shape, Lambda.Int1ToAny f) {
+    return Mapping.tabulate(result, shape, Lambda.Int1ToAny.class, f);
+  }
+
+  public static NdArray tabulate(DType result, long[] shape, Lambda.Int2ToAny f) {
+    return Mapping.tabulate(result, shape, Lambda.Int2ToAny.class, f);
+  }
+
+  public static NdArray tabulate(DType result, long[] shape, Lambda.Int3ToAny f) {
+    return Mapping.tabulate(result, shape, Lambda.Int3ToAny.class, f);
+  }
+
+  public static NdArray tabulate(DType result, long[] shape, Lambda.Int4ToAny f) {
+    return Mapping.tabulate(result, shape, Lambda.Int4ToAny.class, f);
+  }
+
   // Evaluation
 
   /** Computes several arrays in one plan, so that they share their common work. */

@@ -666,6 +666,44 @@ public final class NdArray {
   }
 
   /**
+   * Combines elements with an associative operator, which need not commute: operands stay in
+   * row-major order. The lambda is lifted as by {@link Lockstep#map(NdArray, Lambda.Double1)}.
+   *
+   * @param identity leaves any value as it is, and may be used any number of times
+   */
+  public NdArray reduce(double identity, Lambda.Double2 operator, int... axes) {
+    return reduce(identity, operator, Axes.of(axes));
+  }
+
+  public NdArray reduce(double identity, Lambda.Double2 operator, Axes axes) {
+    return new Reduction("reduce", this, axes).by(Operator.of(identity, operator));
+  }
+
+  public NdArray reduceFloat(float identity, Lambda.Float2 operator, int... axes) {
+    return reduceFloat(identity, operator, Axes.of(axes));
+  }
+
+  public NdArray reduceFloat(float identity, Lambda.Float2 operator, Axes axes) {
+    return new Reduction("reduceFloat", this, axes).by(Operator.of(identity, operator));
+  }
+
+  public NdArray reduceInt(int identity, Lambda.Int2 operator, int... axes) {
+    return reduceInt(identity, operator, Axes.of(axes));
+  }
+
+  public NdArray reduceInt(int identity, Lambda.Int2 operator, Axes axes) {
+    return new Reduction("reduceInt", this, axes).by(Operator.of(identity, operator));
+  }
+
+  public NdArray reduceLong(long identity, Lambda.Long2 operator, int... axes) {
+    return reduceLong(identity, operator, Axes.of(axes));
+  }
+
+  public NdArray reduceLong(long identity, Lambda.Long2 operator, Axes axes) {
+    return new Reduction("reduceLong", this, axes).by(Operator.of(identity, operator));
+  }
+
+  /**
    * Whether the other is an array of the same type, shape and elements, which computes both. As in
    * {@link Arrays#equals(double[], double[])}, NaN equals NaN and 0.0 differs from -0.0.
    */

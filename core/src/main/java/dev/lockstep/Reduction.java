@@ -45,6 +45,13 @@ final class Reduction {
     return withIdentity(Monoids.MIN, x.astype(DType.BOOL), 1);
   }
 
+  NdArray by(Operator operator) {
+    Operator.Applied applied = operator.on(name, x);
+    return length == 0
+        ? Views.broadcastTo(name, applied.operands().get(1), resultShape(keepsAxes))
+        : reduce(applied.monoid(), applied.operands().toArray(new NdArray[0]));
+  }
+
   /** The least or greatest value, by the second monoid where there can be a NaN. */
   NdArray extreme(Monoids exact, Monoids forFloats) {
     requireElements();

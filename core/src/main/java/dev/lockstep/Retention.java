@@ -89,7 +89,7 @@ final class Retention {
 
   private static int ownCost(Node node) {
     return switch (node) {
-      case Node.Input _, Node.Index _, Node.View _, Node.Reshape _ -> 0;
+      case Node.Input _, Node.Index _, Node.View _, Node.Reshape _, Node.Table _ -> 0;
       case Node.Map map -> map.formula().cost();
       case Node.Assemble _ -> COSTLY / 2;
       case Node.Reduce _, Node.Window _ -> COSTLY;

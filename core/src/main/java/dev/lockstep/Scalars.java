@@ -60,6 +60,7 @@ final class Scalars {
           case I64 -> new long[] {number.longValue()};
           case F32 -> new float[] {number.floatValue()};
           case F64 -> new double[] {number.doubleValue()};
+          case REFERENCE -> throw new IllegalArgumentException("a number is no reference");
         };
     return Value.stored(Shape.SCALAR, type, new HeapStorage(array), rangeClass(number, type));
   }

@@ -53,6 +53,7 @@ class ArchitectureTest {
             "dev.lockstep..",
             "java.lang..",
             "java.util..",
+            "java.io",
             "java.math",
             "java.nio",
             "org.jspecify..",

@@ -4,6 +4,8 @@ import static dev.lockstep.Lockstep.asin;
 import static dev.lockstep.Lockstep.compile;
 import static dev.lockstep.Lockstep.cos;
 import static dev.lockstep.Lockstep.exp;
+import static dev.lockstep.Lockstep.map;
+import static dev.lockstep.Lockstep.mapFloat;
 import static dev.lockstep.Lockstep.round;
 import static dev.lockstep.Lockstep.sin;
 import static dev.lockstep.Lockstep.sqrt;
@@ -43,6 +45,9 @@ record Workload(List<String> inputs, Compiled function) {
               compile(x -> round(x.window(3, 3).border(Border.NEAREST).mean()).astype(DType.U8)),
               "image");
       case "small_call" -> of(compile((a, b) -> a.times(2.5).plus(b.times(b))), "a", "b");
+      case "mandelbrot" ->
+          of(compile((re, im) -> mapFloat(DType.I32, re, im, Workload::escapeSteps)), "re", "im");
+      case "tone_curve" -> of(compile(x -> map(x, Workload::shade)), "x");
       default -> throw new IllegalArgumentException("Lockstep has no workload named " + name);
     };
   }
@@ -51,6 +56,24 @@ record Workload(List<String> inputs, Compiled function) {
     NdArray northward = square(sin(lat.minus(0.7).div(2)));
     NdArray eastward = cos(lat).times(Math.cos(0.7)).times(square(sin(lon.plus(1.3).div(2))));
     return asin(sqrt(northward.plus(eastward))).times(12742);
+  }
+
+  static int escapeSteps(float re, float im) {
+    float x = 0;
+    float y = 0;
+    int steps = 0;
+    while (steps < 200 && x * x + y * y <= 4) {
+      float next = x * x - y * y + re;
+      y = 2 * x * y + im;
+      x = next;
+      steps++;
+    }
+    return steps;
+  }
+
+  static double shade(double x) {
+    double linear = x <= 0.04045 ? x / 12.92 : Math.pow((x + 0.055) / 1.055, 2.4);
+    return linear > 0.5 ? 1 - 0.5 * Math.exp(1 - 2 * linear) : linear;
   }
 
   private static NdArray softmax(NdArray x) {

@@ -1,6 +1,8 @@
 package dev.lockstep.cli;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Path;
@@ -12,6 +14,7 @@ import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
+import org.jspecify.annotations.Nullable;
 
 /** Collects the compiler's output in memory, and loads classes from it. */
 final class MemoryLoader extends ClassLoader {
@@ -47,6 +50,15 @@ final class MemoryLoader extends ClassLoader {
         .filter(entry -> entry.getValue().source().equals(source) && !entry.getKey().contains("$"))
         .map(Map.Entry::getKey)
         .toList();
+  }
+
+  /** Lambdas are lifted from their class files. */
+  @Override
+  public @Nullable InputStream getResourceAsStream(String name) {
+    Output output = classes.get(name.replaceFirst("\\.class$", "").replace('/', '.'));
+    return output == null || !name.endsWith(".class")
+        ? super.getResourceAsStream(name)
+        : new ByteArrayInputStream(output.bytes().toByteArray());
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.lockstep.plan.ReductionOrder.InSequence;
 final class Accumulator {
   private final ReductionTemplate template;
   private final ReductionOrder order;
+  private final Memory memory;
   private final int firstSource;
   private final Reader[][] streams;
   private final boolean[] shared;
@@ -27,6 +28,7 @@ final class Accumulator {
   Accumulator(ReductionTemplate template, Memory memory) {
     this.template = template;
     this.order = template.order;
+    this.memory = memory;
     this.firstSource = template.state.slots();
     int lanes = order.lanes() * template.width;
     int strip =
@@ -49,6 +51,7 @@ final class Accumulator {
   /** Makes {@code state} that of each result's elements from {@code from} up to {@code to}. */
   void chunk(Group group, long from, long to, Object[] state) {
     identity.setAll(0, state, 0);
+    template.setParameters(identity, memory);
     template.identity.run(identity, order.lanes() * group.count());
     switch (order.dealing()) {
       case InRuns runs -> inRuns(runs, group, from, to, state);
@@ -148,6 +151,7 @@ final class Accumulator {
         reader.release();
       }
     }
+    identity.clear();
     head.frame().clear();
     main.frame().clear();
     round.frame().clear();

@@ -1,12 +1,12 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.scalar.Throwing;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +44,8 @@ final class Crew {
   private final AtomicLongArray taken;
   private final AtomicInteger joined = new AtomicInteger();
   private final AtomicInteger helping = new AtomicInteger();
-  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private @Nullable Throwable failure;
+  private volatile long failedTask = Long.MAX_VALUE;
 
   /** Null once the caller has run out of tasks, which turns late helpers away. */
   private volatile @Nullable Task task;
@@ -56,7 +57,10 @@ final class Crew {
     this.taken = new AtomicLongArray(members * SPACING);
   }
 
-  /** Returns when all tasks are done. After a failure no more start, and the first is rethrown. */
+  /**
+   * Returns when all tasks are done. After a failure only earlier tasks start, and the earliest
+   * failure is rethrown, so that it does not depend on the threads.
+   */
   static void run(int threads, long tasks, Task task) {
     Crew crew = new Crew((int) Math.min(threads, tasks), tasks, task);
     try {
@@ -65,11 +69,8 @@ final class Crew {
     } finally {
       crew.dismiss();
     }
-    switch (crew.failure.get()) {
-      case null -> {}
-      case Error error -> throw error;
-      case RuntimeException exception -> throw exception;
-      case Throwable other -> throw new IllegalStateException(other);
+    if (crew.failure != null) {
+      throw Throwing.asItself(crew.failure);
     }
   }
 
@@ -126,18 +127,25 @@ final class Crew {
   }
 
   private void work(int member, Task open) {
-    try {
-      for (int turn = 0; turn < members; turn++) {
-        int owner = (member + turn) % members;
-        long first = firstTask(owner);
-        long count = firstTask(owner + 1) - first;
-        for (long next;
-            failure.get() == null && (next = taken.getAndIncrement(owner * SPACING)) < count; ) {
-          open.run(member, first + next);
+    for (int turn = 0; turn < members; turn++) {
+      int owner = (member + turn) % members;
+      long first = firstTask(owner);
+      long end = firstTask(owner + 1);
+      for (long next;
+          (next = first + taken.getAndIncrement(owner * SPACING)) < Math.min(end, failedTask); ) {
+        try {
+          open.run(member, next);
+        } catch (Throwable thrown) {
+          fail(next, thrown);
         }
       }
-    } catch (Throwable thrown) {
-      failure.compareAndSet(null, thrown);
+    }
+  }
+
+  private synchronized void fail(long index, Throwable thrown) {
+    if (index < failedTask) {
+      failure = thrown;
+      failedTask = index;
     }
   }
 

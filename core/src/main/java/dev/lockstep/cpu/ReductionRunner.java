@@ -138,6 +138,7 @@ final class ReductionRunner implements Template.Runner {
   private void merge(Object[] left, Object[] right, int rightOffset, int count) {
     merge.setAll(0, left, 0);
     merge.setAll(parts, right, rightOffset);
+    template.setParameters(merge, memory);
     template.merge.run(merge, count);
   }
 
@@ -151,6 +152,7 @@ final class ReductionRunner implements Template.Runner {
   @Override
   public void release() {
     accumulator.release();
+    merge.clear();
     finish.clear();
   }
 }

@@ -3,6 +3,7 @@ package dev.lockstep.cpu;
 import dev.lockstep.cpu.loop.Address;
 import dev.lockstep.cpu.loop.Bank;
 import dev.lockstep.cpu.loop.Blocks;
+import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.plan.Fused;
@@ -119,10 +120,10 @@ final class ReductionTemplate implements Template {
     for (int i = 0; i < kernel.results().size(); i++) {
       results.add(Address.stream(state.slots() + i));
     }
-    this.identity = loops.get(monoid.identity(), List.of(), first);
+    this.identity = withParameters(monoid.identity(), List.of(), 0, loops);
     List<Address> both = state.addresses(0);
     both.addAll(state.addresses(state.slots()));
-    this.merge = loops.get(monoid.merge(), both, first);
+    this.merge = withParameters(monoid.merge(), both, 2, loops);
     this.finish = loops.get(monoid.finish(), first, results);
   }
 
@@ -176,6 +177,33 @@ final class ReductionTemplate implements Template {
       current = builder.inline(step, current);
     }
     return builder.build(current);
+  }
+
+  /** A loop on some states, in whose frame the sources follow if it needs parameters. */
+  private Loop withParameters(Formula formula, List<Address> own, int states, Loops loops) {
+    if (!kernel.monoid().hasParameters()) {
+      return loops.get(formula, own, state.addresses(0));
+    }
+    FormulaBuilder builder = new FormulaBuilder();
+    List<Expr> arguments = new ArrayList<>();
+    for (int i = 0; i < own.size(); i++) {
+      arguments.add(builder.argument(i, kernel.monoid().state().get(i % (own.size() / states))));
+    }
+    List<Expr> operands = new ArrayList<>();
+    for (Operand operand : kernel.body().operands()) {
+      operands.add(builder.argument(own.size() + operands.size(), operand.type(), operand.range()));
+    }
+    arguments.addAll(builder.inline(kernel.body().formula(), operands));
+    List<Address> all = new ArrayList<>(own);
+    all.addAll(sources.addresses(2 * state.slots()));
+    return loops.get(builder.build(builder.inline(formula, arguments)), all, state.addresses(0));
+  }
+
+  /** Readies a frame of {@link #identity} or {@link #merge}. */
+  void setParameters(Frame frame, Memory memory) {
+    if (kernel.monoid().hasParameters()) {
+      sources.setConstants(frame, 2 * state.slots(), memory);
+    }
   }
 
   Object[] newState() {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The changing state of one evaluation of a plan. It is used again once it has finished. */
 final class Run {
-  final Faults faults = new Faults();
+  final Faults faults = new Faults(this::checkCancelled);
 
   private final @Nullable Object[] arrays;
   private final StageRun[] stages;
@@ -40,7 +40,14 @@ final class Run {
           bind(result, Pool.take(result.type(), HeapStorage.length(result.shape())));
         }
       }
-      stage.execute(code.parallel ? Settings.threads() : 1);
+      try {
+        stage.execute(code.parallel ? Settings.threads() : 1);
+      } catch (RuntimeException thrown) {
+        // An earlier error may have handed a lambda the value that it choked on.
+        checkCancelled();
+        faults.throwIfAny();
+        throw thrown;
+      }
       faults.throwIfAny();
       for (int i = 0; i < code.freed.size(); i++) {
         int id = code.freed.get(i).id();

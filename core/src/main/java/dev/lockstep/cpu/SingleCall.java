@@ -13,7 +13,7 @@ import java.util.Objects;
  * programs are. Walking stages, tiles and strips would take as long as the loop itself.
  */
 final class SingleCall {
-  private static final Faults NONE = new Faults();
+  private static final Faults NONE = Faults.unwatched();
 
   private final Loop loop;
   private final Buffer[] buffers;

@@ -3,7 +3,10 @@ package dev.lockstep.cpu;
 import dev.lockstep.cpu.Source.Access;
 import dev.lockstep.cpu.loop.Address;
 import dev.lockstep.cpu.loop.Bank;
+import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Layout;
 import dev.lockstep.plan.Operand;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -106,6 +109,18 @@ final class Sources {
     return gathered == 0
         ? ""
         : "; " + gathered + " of " + addresses.length + " operands gathered first";
+  }
+
+  /** Sets the slots of the sources that are one stored value. */
+  void setConstants(Frame frame, int firstSlot, Memory memory) {
+    for (int slot = 0; slot < list.size(); slot++) {
+      Buffer buffer = list.get(slot).buffer();
+      Layout layout = list.get(slot).walk().layout;
+      if (buffer != null && layout.isConstant()) {
+        frame.set(
+            firstSlot + slot, memory.array(buffer), (int) (layout.start() - memory.origin(buffer)));
+      }
+    }
   }
 
   Reader[] newReaders(Memory memory, int capacity) {

@@ -46,8 +46,9 @@ final class StageCode {
       feeders.add(Template.of(feeder, loops));
       operations += feeder.operations();
     }
-    this.parallel =
-        (tiles > 1 || splitsReduction) && new Cost(operations, 0).nanos() > PARALLEL_NANOS;
+    boolean mayBeLong =
+        new Cost(operations, 0).nanos() > PARALLEL_NANOS || stage.root().isUnpredictable();
+    this.parallel = (tiles > 1 || splitsReduction) && mayBeLong;
   }
 
   void describe(Map<Kernel, List<String>> notes) {

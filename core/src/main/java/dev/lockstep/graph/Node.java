@@ -17,6 +17,9 @@ public sealed interface Node {
   /** The formula at each index, over operands that are broadcast to the result's shape. */
   record Map(Formula formula) implements Node {}
 
+  /** A 0-d reference to all the operand's elements, in which a formula can look positions up. */
+  record Table() implements Node {}
+
   /** The operand's elements at the indices that {@code affine} gives. */
   record View(Affine affine) implements Node {}
 
@@ -29,7 +32,10 @@ public sealed interface Node {
    */
   record Assemble(List<Affine> places) implements Node {}
 
-  /** The monoid over the given ascending axes of operands of one shape. Those axes are dropped. */
+  /**
+   * The monoid over the given ascending axes of the first operand, to whose shape the others
+   * broadcast. Those axes are dropped.
+   */
   record Reduce(Monoid monoid, List<Integer> axes) implements Node {}
 
   /** The monoid over each run of {@code width} neighbours that fits along an axis. */

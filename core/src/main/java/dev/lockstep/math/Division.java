@@ -4,9 +4,13 @@ import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Division that rounds down, and its remainder, with no integer division instruction. */
+/**
+ * Division that rounds down or towards zero, and the remainders, with no integer division
+ * instruction.
+ */
 final class Division {
   private Division() {}
 
@@ -22,7 +26,10 @@ final class Division {
         y.op() instanceof Op.Literal literal && literal.bits() > 0
             ? byConstant(x, literal.bits())
             : null;
-    return multiplied != null ? multiplied.to(x.type()) : throughFloats(x, y);
+    if (multiplied != null) {
+      return multiplied.to(x.type());
+    }
+    return x.type() == ScalarType.I64 ? ofLongs(x, y) : throughFloats(x, y, Rounding::floor);
   }
 
   static Expr floorMod(Expr x, Expr y) {
@@ -31,6 +38,23 @@ final class Division {
     }
     Expr truncated = truncatedRemainder(x, y);
     return wraps(truncated, y).select(truncated.plus(y), truncated.copySign(y));
+  }
+
+  static Expr quotient(Expr x, Expr y) {
+    if (y.op() instanceof Op.Literal literal && literal.bits() > 0) {
+      // Raising a negative dividend by just under the divisor turns one rounding into the other.
+      Expr raised = x.lt(0).select(x.plus(y.constant(literal.bits() - 1)), x);
+      return floorDiv(raised, y);
+    }
+    if (x.type() != ScalarType.I64) {
+      return throughFloats(x, y, quotient -> quotient);
+    }
+    Expr below = floorDiv(x, y);
+    return below.lt(0).and(below.times(y).ne(x)).select(below.plus(1), below);
+  }
+
+  static Expr remainder(Expr x, Expr y) {
+    return x.type().isFloat() ? truncatedRemainder(x, y) : x.minus(quotient(x, y).times(y));
   }
 
   private static Expr wraps(Expr remainder, Expr y) {
@@ -48,19 +72,26 @@ final class Division {
   }
 
   /** A rounded quotient of small enough whole numbers never reaches the next whole number. */
-  private static Expr throughFloats(Expr x, Expr y) {
+  private static Expr throughFloats(Expr x, Expr y, UnaryOperator<Expr> rounding) {
     Range both = x.range().union(y.range());
     ScalarType through =
         new Range(-0xFFFF, 0xFFFF).contains(both) ? ScalarType.F32 : ScalarType.F64;
-    Expr a = x.to(through);
-    Expr b = y.to(through);
-    Expr quotient = Rounding.floor(a.div(b));
-    if (x.type() == ScalarType.I64) {
-      Expr rare = a.abs().plus(b.abs()).gt(0x1p50);
-      return quotient.to(x.type()).unless(rare, "floorDiv", x, y);
-    }
+    Expr quotient = rounding.apply(x.to(through).div(y.to(through)));
     // Only the lowest I32 over -1 leaves the type: it must wrap, where a cast would saturate.
     return quotient.gt(Integer.MAX_VALUE).select(quotient.neg(), quotient).to(x.type());
+  }
+
+  /**
+   * A double lacks the digits, so the quotient is estimated in two steps: its high part, and then
+   * that of the exact rest. The sum is right or one too high.
+   */
+  private static Expr ofLongs(Expr x, Expr y) {
+    Expr reciprocal = x.builder().literal(ScalarType.F64, 1).div(y.to(ScalarType.F64));
+    Expr high = Rounding.nearestLong(x.to(ScalarType.F64).times(reciprocal.times(0x1p-16))).shl(16);
+    Expr rest = x.minus(high.times(y));
+    Expr low = Rounding.nearestLong(rest.to(ScalarType.F64).times(reciprocal));
+    Expr guess = high.plus(low);
+    return wraps(rest.minus(low.times(y)), y).select(guess.minus(1), guess);
   }
 
   /** Multiplies by a reciprocal in the narrowest lanes that can, or gives null. */

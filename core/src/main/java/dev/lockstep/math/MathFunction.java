@@ -17,6 +17,10 @@ public enum MathFunction implements Op.Function {
   TRUNC(9),
   FLOOR_DIV(25),
   FLOOR_MOD(25),
+  /** Java's division of integers, which rounds towards zero. A zero divisor gives any value. */
+  QUOTIENT(25),
+  /** Java's {@code %}. */
+  REMAINDER(25),
   POW(90),
   EXP(25),
   EXPM1(30),
@@ -57,6 +61,8 @@ public enum MathFunction implements Op.Function {
       case TRUNC -> Rounding.floor(x.abs()).flipSign(x);
       case FLOOR_DIV -> Division.floorDiv(x, y);
       case FLOOR_MOD -> Division.floorMod(x, y);
+      case QUOTIENT -> Division.quotient(x, y);
+      case REMAINDER -> Division.remainder(x, y);
       case POW -> Powers.pow(x, y);
       case EXP -> Exponentials.exp(x);
       case EXPM1 -> Exponentials.expm1(x);
@@ -100,6 +106,9 @@ public enum MathFunction implements Op.Function {
               Math.floorDiv(Math.min(x.min(), 0), divisor.min()),
               Math.max(x.max(), 0) / divisor.min());
       case FLOOR_MOD -> new Range(0, divisor.max() - 1);
+      case QUOTIENT ->
+          new Range(Math.min(x.min(), 0) / divisor.min(), Math.max(x.max(), 0) / divisor.min());
+      case REMAINDER -> new Range(x.min() < 0 ? 1 - divisor.max() : 0, divisor.max() - 1);
       default -> Range.ALL;
     };
   }

@@ -10,6 +10,7 @@ import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,29 @@ import org.jspecify.annotations.Nullable;
  */
 final class Narrowing {
   private static final Range SMALL = new Range(-(1 << 20), 1 << 20);
+
+  private static final Set<Op> DIVISIONS =
+      Set.of(
+          MathFunction.FLOOR_DIV,
+          MathFunction.FLOOR_MOD,
+          MathFunction.QUOTIENT,
+          MathFunction.REMAINDER);
+
+  /** On floats, these give the same bits whether or not they pass through doubles. */
+  private static final Set<Op> CORRECTLY_ROUNDED =
+      Set.of(
+          Primitive.ADD,
+          Primitive.SUB,
+          Primitive.MUL,
+          Primitive.DIV,
+          Primitive.SQRT,
+          Primitive.NEG,
+          Primitive.ABS,
+          Primitive.MIN,
+          Primitive.MAX,
+          MathFunction.RINT,
+          MathFunction.FLOOR,
+          MathFunction.CEIL);
 
   private Narrowing() {}
 
@@ -32,13 +56,33 @@ final class Narrowing {
       Expr whole = roundedQuotient(plain.operand(0));
       return whole != null ? whole.to(plain.type()) : plain;
     }
+    if (plain.op() == Primitive.CAST && plain.type() == ScalarType.F32) {
+      Expr single = inSinglePrecision(plain.operand(0));
+      return single != null ? single : plain;
+    }
     return dependsOnValuesAlone(term.op()) ? inNarrowLanes(plain, term.op(), operands) : plain;
+  }
+
+  /** One operation on doubles that were all floats, as in {@code (float) Math.sqrt(x)}; or null. */
+  private static @Nullable Expr inSinglePrecision(Expr wide) {
+    if (wide.type() != ScalarType.F64 || !CORRECTLY_ROUNDED.contains(wide.op())) {
+      return null;
+    }
+    List<Expr> floats = new ArrayList<>();
+    for (Expr operand : wide.operands()) {
+      Expr single = operand.to(ScalarType.F32);
+      if (!single.to(ScalarType.F64).equals(operand)) {
+        return null;
+      }
+      floats.add(single);
+    }
+    return wide.builder().add(wide.op(), ScalarType.F32, floats);
   }
 
   private static boolean dependsOnValuesAlone(Op op) {
     return op instanceof Primitive primitive
         ? !primitive.isShift() && primitive != Primitive.CAST && primitive != Primitive.BITCAST
-        : op == MathFunction.FLOOR_DIV || op == MathFunction.FLOOR_MOD;
+        : DIVISIONS.contains(op);
   }
 
   private static Expr inNarrowLanes(Expr plain, Op op, List<Expr> operands) {

@@ -22,9 +22,19 @@ final class Powers {
     Expr odd = whole.and(Rounding.rint(half).ne(half));
     Expr noRealRoot = x.lt(0).and(x.gt(x.lowest())).and(whole.not());
     Expr one = y.eq(0).or(x.eq(1)).or(base.eq(1).and(y.isInfinite()));
-    Expr signed = odd.select(size.flipSign(x), size);
+    // A power of whole numbers is whole, which mends the last digits: 10^3 must not be 999.99...
+    Expr counts = isWhole(base).and(isWhole(y.abs())).and(y.gt(0));
+    Expr exact = counts.select(Rounding.rint(size), size);
+    Expr signed = odd.select(exact.flipSign(x), exact);
     Expr general = one.select(x.constant(1), noRealRoot.select(x.constant(Double.NaN), signed));
-    return general.usually(size, x.gt(0).and(x.lt(x.highest())).and(y.abs().lt(x.highest())).not());
+    Expr ordinary = x.gt(0).and(x.lt(x.highest())).and(y.abs().lt(x.highest()));
+    return general.usually(size, ordinary.not().or(counts));
+  }
+
+  /** For a value that is not negative. It may miss one that is so large that all are whole. */
+  private static Expr isWhole(Expr x) {
+    double allWhole = Math.scalb(1.0, x.type().fractionBits());
+    return x.plus(allWhole).minus(allWhole).eq(x);
   }
 
   private static Expr throughDouble(Expr base, Expr y) {

@@ -54,12 +54,12 @@ final class Rounding {
   /** Converts a float to I64, truncating as Java does. */
   static Expr toLong(Expr value) {
     Expr x = value.to(ScalarType.F64);
+    return nearestLong(floor(x.abs()).flipSign(x)).unless(x.abs().lt(0x1p50).not(), "toLong", x);
+  }
+
+  /** The I64 nearest to a double of at most 2^51. */
+  static Expr nearestLong(Expr x) {
     Expr rounder = x.constant(rounder(x));
-    Expr whole = floor(x.abs()).flipSign(x);
-    return whole
-        .plus(rounder)
-        .bits()
-        .minus(rounder.bits())
-        .unless(x.abs().lt(0x1p50).not(), "toLong", x);
+    return x.plus(rounder).bits().minus(rounder.bits());
   }
 }

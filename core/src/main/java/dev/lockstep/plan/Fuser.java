@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks a program from its inputs, growing each step's {@link Fused} form from its operands'. A
@@ -29,6 +30,8 @@ final class Fuser {
 
   /** Past this size, recomputing is preferred whatever it costs. */
   private static final long MAX_OPTIONAL_STORE = 1L << 28;
+
+  private static final long MAX_UNSHARED = 1 << 21;
 
   record Result(List<Buffer> buffers, int inputs, List<Buffer> outputs, List<Kernel> kernels) {}
 
@@ -86,6 +89,7 @@ final class Fuser {
       case Node.Map map ->
           Fused.combine(
               shape, operands(step, shape), x -> x.getFirst().builder().inline(map.formula(), x));
+      case Node.Table _ -> table(step.operands().getFirst());
       case Node.View view -> get(step.operands().getFirst()).view(view.affine(), shape);
       case Node.Reshape _ -> reshape(step.operands().getFirst(), shape);
       case Node.Assemble assemble -> assemble(step, assemble.places());
@@ -126,6 +130,24 @@ final class Fuser {
     return parts;
   }
 
+  private Fused table(int source) {
+    Buffer buffer = wholeBuffer(source);
+    if (buffer == null) {
+      buffer = fill(get(source));
+      fused.put(source, Fused.of(Operand.whole(buffer, get(source).formula().resultRange(0))));
+    }
+    return Fused.of(
+        new Operand(buffer, Layout.dense(Shape.SCALAR), ScalarType.REFERENCE, Range.ALL));
+  }
+
+  /** The buffer that holds just this step's elements, or null. */
+  private @Nullable Buffer wholeBuffer(int at) {
+    Fused value = get(at);
+    Operand source = value.isCopy() ? value.operands().getFirst() : null;
+    Buffer buffer = source == null || !source.layout().isDense() ? null : source.buffer();
+    return buffer != null && buffer.shape().size() == value.shape().size() ? buffer : null;
+  }
+
   private Fused reshape(int source, Shape shape) {
     Fused free = get(source).reshaped(shape);
     return free != null ? free : Objects.requireNonNull(store(source).reshaped(shape));
@@ -154,6 +176,14 @@ final class Fuser {
   private Fused reduce(Step step, Node.Reduce reduce) {
     Shape shape = program.step(step.operands().getFirst()).shape();
     ReductionOrder order = ReductionOrder.of(shape, reduce.axes(), reduce.monoid());
+    for (int operand : step.operands()) {
+      // A short reduction is one task, which would leave slow elements to one thread.
+      if (!order.isTiny()
+          && shape.size() <= MAX_UNSHARED
+          && get(operand).formula().isUnpredictable()) {
+        store(operand);
+      }
+    }
     Fused body =
         Fused.together(shape, operands(step, shape))
             .view(Affine.along(shape.rank(), order.axes()), shape.select(order.axes()));
@@ -186,7 +216,7 @@ final class Fuser {
         elements,
         all -> {
           FormulaBuilder builder = all.getFirst().builder();
-          List<Expr> state = builder.inline(monoid.identity(), List.of());
+          List<Expr> state = builder.inline(monoid.identity(), all);
           for (int i = 0; i < all.size(); i += width) {
             List<Expr> arguments = new ArrayList<>(state);
             arguments.addAll(all.subList(i, i + width));
@@ -256,17 +286,7 @@ final class Fuser {
     if (step.shape().size() == 0) {
       return newBuffer(step.type(), step.shape());
     }
-    Fused value = get(at);
-    if (value.isCopy()) {
-      Operand source = value.operands().getFirst();
-      Buffer buffer = source.buffer();
-      if (buffer != null
-          && source.layout().isDense()
-          && buffer.shape().size() == step.shape().size()
-          && unclaimed.remove(buffer)) {
-        return buffer;
-      }
-    }
-    return fill(value);
+    Buffer buffer = wholeBuffer(at);
+    return buffer != null && unclaimed.remove(buffer) ? buffer : fill(get(at));
   }
 }

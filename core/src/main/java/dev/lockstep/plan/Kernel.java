@@ -42,12 +42,18 @@ public sealed interface Kernel {
     boolean isMap = this instanceof Elementwise map && map.isWhole();
     for (Fused body : bodies()) {
       for (Operand operand : body.operands()) {
-        if (source.equals(operand.buffer()) && !(isMap && operand.layout().isDense())) {
+        if (source.equals(operand.buffer())
+            && !(isMap && operand.layout().isDense() && !operand.isTable())) {
           return false;
         }
       }
     }
     return true;
+  }
+
+  /** Whether an element may take any time at all. */
+  default boolean isUnpredictable() {
+    return bodies().stream().anyMatch(body -> body.formula().isUnpredictable());
   }
 
   default double operations() {

@@ -21,6 +21,11 @@ public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, R
     return new Operand(buffer, Layout.dense(buffer.shape()), buffer.type(), range);
   }
 
+  /** Whether any element of the buffer may be read at any index. */
+  public boolean isTable() {
+    return type == ScalarType.REFERENCE;
+  }
+
   public Operand with(Layout other) {
     return new Operand(buffer, other, type, range);
   }

@@ -28,6 +28,9 @@ public record Plan(
   /** Whether running it can report an error in the data. */
   public boolean canFail() {
     for (Kernel kernel : kernels()) {
+      if (kernel instanceof Kernel.Reduction reduction && reduction.monoid().merge().canFail()) {
+        return true;
+      }
       for (Fused body : kernel.bodies()) {
         if (body.formula().canFail()) {
           return true;

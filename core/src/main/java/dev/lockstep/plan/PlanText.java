@@ -4,33 +4,18 @@ import static java.util.stream.Collectors.joining;
 
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Op;
-import dev.lockstep.scalar.Primitive;
-import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Writes a plan out for people. */
 public final class PlanText {
   private static final int MAX_LISTED = 8;
-  private static final Map<Op, String> SYMBOLS =
-      Map.ofEntries(
-          Map.entry(Primitive.ADD, "+"),
-          Map.entry(Primitive.SUB, "-"),
-          Map.entry(Primitive.MUL, "*"),
-          Map.entry(Primitive.DIV, "/"),
-          Map.entry(Primitive.AND, "&"),
-          Map.entry(Primitive.OR, "|"),
-          Map.entry(Primitive.XOR, "^"),
-          Map.entry(Primitive.EQ, "=="),
-          Map.entry(Primitive.NE, "!="),
-          Map.entry(Primitive.LT, "<"),
-          Map.entry(Primitive.LE, "<="));
 
   private final Plan plan;
   private final StringBuilder text = new StringBuilder();
@@ -88,6 +73,18 @@ public final class PlanText {
         .filter(body -> shown.add(body.formula()))
         .limit(MAX_LISTED)
         .forEach(body -> line(2, "%s", formula(body)));
+    List<Formula> formulas = new ArrayList<>(kernel.bodies().stream().map(Fused::formula).toList());
+    if (kernel instanceof Kernel.Reduction reduction) {
+      formulas.add(reduction.monoid().merge());
+    }
+    formulas.stream()
+        .flatMap(formula -> formula.terms().stream())
+        .map(term -> term.op() instanceof Op.Call call ? call.opaque() : null)
+        .filter(Objects::nonNull)
+        .map(Op.Opaque::reason)
+        .distinct()
+        .forEach(reason ->
+            line(2, "a lambda was not lifted, and is called for each element: %s", reason));
   }
 
   private static String reduction(Kernel.Reduction reduction) {
@@ -101,43 +98,8 @@ public final class PlanText {
     return "reduce (%s) of %d, %s".formatted(reduction.monoid().name(), order.length(), how);
   }
 
-  /** Terms that are used once are written in line; the others get a name first. */
   private String formula(Fused body) {
-    List<Term> terms = body.formula().terms();
-    int[] uses = new int[terms.size()];
-    terms.forEach(term -> term.operands().forEach(operand -> uses[operand]++));
-    body.formula().results().forEach(result -> uses[result]++);
-    List<String> texts = new ArrayList<>();
-    List<String> statements = new ArrayList<>();
-    for (Term term : terms) {
-      String own = term(term, term.operands().stream().map(texts::get).toList(), body);
-      if (uses[texts.size()] > 1 && !term.operands().isEmpty()) {
-        String name = "v" + (statements.size() + 1);
-        statements.add(name + " = " + own);
-        own = name;
-      }
-      texts.add(own);
-    }
-    statements.add(body.formula().results().stream().map(texts::get).collect(joining(", ")));
-    return String.join("; ", statements);
-  }
-
-  private String term(Term term, List<String> operands, Fused body) {
-    if (SYMBOLS.containsKey(term.op())) {
-      return "(" + String.join(" " + SYMBOLS.get(term.op()) + " ", operands) + ")";
-    }
-    String call = "(" + String.join(", ", operands) + ")";
-    return switch (term.op()) {
-      case Op.Argument argument -> operand(body.operands().get(argument.index()));
-      case Op.Literal literal ->
-          term.type().isFloat()
-              ? Double.toString(literal.asDouble())
-              : Long.toString(literal.bits());
-      case Op.Check _ -> "checked(" + operands.get(1) + ")";
-      case Op.Shortcut _, Op.Escape _ -> operands.get(1);
-      case Primitive.CAST -> term.type() + call;
-      case Primitive _, Op.Function _ -> term.op().toString().toLowerCase(Locale.ROOT) + call;
-    };
+    return FormulaText.of(body.formula(), body.operands().stream().map(this::operand).toList());
   }
 
   private String operand(Operand operand) {

@@ -71,7 +71,7 @@ public record ReductionOrder(
   private static final int TINY = 16;
 
   /** Up to this length, vectorising across results beats merging lanes for each of them. */
-  private static final int SHORT = 64;
+  static final int SHORT = 64;
 
   private static final int MANY_RESULTS = 32;
 
@@ -85,7 +85,8 @@ public record ReductionOrder(
     List<Integer> keptAxes = shape.axesOtherThan(reducedAxes);
     long length = shape.select(reducedAxes).size();
     long results = shape.select(keptAxes).size();
-    boolean inSequence = length <= TINY || (length <= SHORT && results >= MANY_RESULTS);
+    boolean inSequence =
+        !monoid.commutes() || length <= TINY || (length <= SHORT && results >= MANY_RESULTS);
     int last = -1;
     for (int axis : reducedAxes) {
       last = shape.extent(axis) > 1 ? axis : last;

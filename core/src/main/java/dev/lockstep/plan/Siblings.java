@@ -88,6 +88,9 @@ final class Siblings {
       return null;
     }
     if (first instanceof Kernel.Reduction a && second instanceof Kernel.Reduction b) {
+      if (!a.monoid().commutes() || !b.monoid().commutes()) {
+        return null;
+      }
       ReductionOrder order = isExact(a) && !isExact(b) ? b.order() : a.order();
       if (!isExact(b) && !order.dealing().equals(b.order().dealing())) {
         return null;

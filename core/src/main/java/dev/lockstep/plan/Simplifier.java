@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Shares equal steps, and turns each window into a reduction of a sliding view. */
+/** Shares equal steps, and restates windows and long ordered reductions as plain reductions. */
 final class Simplifier {
   private final List<Step> steps = new ArrayList<>();
   private final Map<Step, Integer> known = new HashMap<>();
@@ -23,17 +23,25 @@ final class Simplifier {
     for (Step step : program.steps()) {
       List<Integer> operands = new ArrayList<>(step.operands());
       operands.replaceAll(moved::get);
+      Step own = new Step(step.node(), operands, step.shape(), step.type());
       moved.add(
-          step.node() instanceof Node.Window window
-              ? simplifier.window(step, window, operands.getFirst())
-              : simplifier.add(new Step(step.node(), operands, step.shape(), step.type())));
+          switch (step.node()) {
+            case Node.Window window -> simplifier.window(step, window, operands.getFirst());
+            case Node.Reduce reduce when !reduce.monoid().commutes() ->
+                new OrderedReduction(simplifier, own, reduce).inBlocks();
+            default -> simplifier.add(own);
+          });
     }
     List<Integer> outputs = new ArrayList<>(program.outputs());
     outputs.replaceAll(moved::get);
     return new Program(simplifier.steps, outputs);
   }
 
-  private int add(Step step) {
+  Step step(int position) {
+    return steps.get(position);
+  }
+
+  int add(Step step) {
     Integer earlier = known.putIfAbsent(step, steps.size());
     if (earlier != null) {
       return earlier;

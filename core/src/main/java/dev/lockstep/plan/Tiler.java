@@ -33,12 +33,24 @@ final class Tiler {
   /** Results per tile of a reduction that vectorises across them. */
   private static final int MIN_ACROSS = 1024;
 
+  /** Tiles for elements of unknown cost, so that even a few slow ones are shared out. */
+  private static final int UNEVEN_TILES = 32;
+
+  private static final int VECTOR = 16;
+
   private Tiler() {}
 
   static List<Stage> stages(List<Kernel> kernels, List<Buffer> outputs, Chooser chooser) {
     List<Stage> stages = new ArrayList<>();
     Map<Buffer, Set<Integer>> readers = new HashMap<>();
-    Set<Buffer> wanted = Set.copyOf(outputs);
+    Set<Buffer> wanted = new HashSet<>(outputs);
+    for (Kernel kernel : kernels) {
+      for (Fused body : kernel.bodies()) {
+        body.operands().stream()
+            .filter(Operand::isTable)
+            .forEach(table -> wanted.add(table.buffer()));
+      }
+    }
     for (Kernel kernel : kernels.reversed()) {
       Set<Integer> users = new HashSet<>();
       boolean isOutput = false;
@@ -170,6 +182,11 @@ final class Tiler {
     Shape shape = root.results().getFirst().shape();
     // Even a small array is worth sharing between threads if each element costs enough.
     long share = feeders.isEmpty() ? Math.max(work / 8, evaluations / 8) : work;
+    if (feeders.isEmpty() && root.isUnpredictable()) {
+      share = Math.min(share, Math.ceilDiv(evaluations, UNEVEN_TILES));
+      // Past a few elements, a tile takes whole vectors.
+      share = share < VECTOR / 4 ? share : Math.ceilDiv(share, VECTOR) * VECTOR;
+    }
     long tile = Math.max(1, (long) ((double) Math.min(work, share) / evaluations * shape.size()));
     if (root instanceof Kernel.Reduction reduction) {
       long inner = reduction.order().inner();

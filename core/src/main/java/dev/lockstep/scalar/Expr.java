@@ -45,9 +45,19 @@ public final class Expr {
     return builder.at(term.operands().get(index));
   }
 
+  public List<Expr> operands() {
+    return term.operands().stream().map(builder::at).toList();
+  }
+
   /** Whether this is the integer or bool literal {@code value}. */
-  boolean is(long value) {
+  public boolean is(long value) {
     return !type().isFloat() && op() instanceof Op.Literal literal && literal.bits() == value;
+  }
+
+  /** Whether one of two bools is plainly the negation of the other. */
+  boolean isOppositeOf(Expr other) {
+    return (op() == Primitive.NOT && operand(0).equals(other))
+        || (other.op() == Primitive.NOT && equals(other.operand(0)));
   }
 
   boolean isHighest() {
@@ -258,7 +268,7 @@ public final class Expr {
   public Expr unless(Expr rare, String routine, Expr... arguments) {
     List<Expr> operands = new ArrayList<>(List.of(rare, this));
     operands.addAll(List.of(arguments));
-    return rare.is(0) ? this : builder.add(new Op.Escape(routine), type(), operands);
+    return builder.add(new Op.Escape(routine), type(), operands);
   }
 
   /** This value, which equals {@code usual} unless {@code rare} holds. See {@link Op.Shortcut}. */
@@ -268,16 +278,19 @@ public final class Expr {
 
   /** This value; but where {@code bad} holds, an error. See {@link Op.Check}. */
   public Expr failing(Expr bad, String message, Expr position) {
-    return bad.is(0)
-        ? this
-        : builder.add(new Op.Check(message), type(), List.of(bad, this, position));
+    return builder.add(new Op.Check(message), type(), List.of(bad, this, position));
+  }
+
+  /** This table's element. See {@link Op.Lookup}. */
+  public Expr lookup(ScalarType type, Expr index) {
+    return builder.add(new Op.Lookup(), type, List.of(this, index));
   }
 
   private Expr compare(Primitive comparison, Expr other) {
     return builder.add(comparison, ScalarType.BOOL, List.of(this, other));
   }
 
-  private boolean isBool() {
+  boolean isBool() {
     return type() == ScalarType.BOOL;
   }
 }

@@ -1,8 +1,10 @@
 package dev.lockstep.scalar;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * A pure function from scalars to scalars, as a straight line of terms. Formulas compare by
@@ -13,12 +15,14 @@ public final class Formula {
   private final List<Integer> results;
   private final List<Range> resultRanges;
   private final int hash;
+  private final boolean constant;
 
   Formula(List<Term> terms, List<Integer> results, List<Range> resultRanges) {
     this.terms = List.copyOf(terms);
     this.results = List.copyOf(results);
     this.resultRanges = List.copyOf(resultRanges);
     this.hash = 31 * terms.hashCode() + results.hashCode();
+    this.constant = !has(op -> op instanceof Op.Argument);
   }
 
   /** Traces {@code body} over arguments of the given types. */
@@ -90,14 +94,42 @@ public final class Formula {
     return cost;
   }
 
-  /** Whether evaluating it can report an error in the data. */
+  /** Whether evaluating it can report an error in the data, or throw. */
   public boolean canFail() {
+    return has(op -> op instanceof Op.Check || op instanceof Op.Call);
+  }
+
+  /** Whether an element may take any time at all, so that {@link #cost} is only a guess. */
+  public boolean isUnpredictable() {
+    return has(
+        op -> op instanceof Op.Repeat || (op instanceof Op.Call call && call.opaque() != null));
+  }
+
+  /** The terms that are {@code allowed}, along with all that they are computed from. */
+  public BitSet dependingOnlyOn(Predicate<Term> allowed) {
+    BitSet found = new BitSet();
+    for (int i = 0; i < terms.size(); i++) {
+      boolean holds = allowed.test(terms.get(i));
+      for (int operand : terms.get(i).operands()) {
+        holds &= found.get(operand);
+      }
+      found.set(i, holds);
+    }
+    return found;
+  }
+
+  public boolean has(Predicate<Op> wanted) {
     for (Term term : terms) {
-      if (term.op() instanceof Op.Check) {
+      if (wanted.test(term.op())) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Whether it needs no argument. */
+  public boolean isConstant() {
+    return constant;
   }
 
   /** Whether it only passes one argument on. */

@@ -1,6 +1,7 @@
 package dev.lockstep.scalar;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,14 +11,35 @@ public final class FormulaBuilder {
   private final List<Expr> exprs = new ArrayList<>();
   private final Map<Term, Expr> known = new HashMap<>();
 
+  private int operations;
+
   public Expr argument(int index, ScalarType type, Range range) {
     return add(new Op.Argument(index, range), type, List.of());
+  }
+
+  public Expr argument(int index, ScalarType type) {
+    return argument(index, type, type.range());
+  }
+
+  /** A value of which nothing is known, to be bound by {@link Repeats}. */
+  public Expr variable(ScalarType type) {
+    return argument(-1 - exprs.size(), type);
+  }
+
+  /** How many terms have been added, needed or not. */
+  public int size() {
+    return exprs.size();
+  }
+
+  /** How many of those have operands. */
+  public int operations() {
+    return operations;
   }
 
   public List<Expr> arguments(List<ScalarType> types) {
     List<Expr> arguments = new ArrayList<>();
     for (ScalarType type : types) {
-      arguments.add(argument(arguments.size(), type, type.range()));
+      arguments.add(argument(arguments.size(), type));
     }
     return arguments;
   }
@@ -56,6 +78,9 @@ public final class FormulaBuilder {
     if (simpler != null) {
       return simpler;
     }
+    if (op.isGuard() && operands.getFirst().is(0)) {
+      return operands.get(1);
+    }
     List<Integer> positions = new ArrayList<>(operands.size());
     for (Expr operand : operands) {
       positions.add(operand.position());
@@ -69,6 +94,7 @@ public final class FormulaBuilder {
       }
       expr = new Expr(this, exprs.size(), term, range);
       exprs.add(expr);
+      operations += operands.isEmpty() ? 0 : 1;
       known.put(term, expr);
     }
     return expr;
@@ -86,7 +112,8 @@ public final class FormulaBuilder {
           case Primitive primitive -> primitive.range(ranges);
           case Op.Function function -> function.range(ranges);
           case Op.Check _ -> ranges.get(1);
-          case Op.Shortcut _, Op.Escape _ -> Range.ALL;
+          case Op.Shortcut _, Op.Escape _, Op.Call _, Op.Lookup _, Op.Repeat _, Op.Part _ ->
+              Range.ALL;
         };
     return type.range().contains(range) ? range : type.range();
   }
@@ -95,23 +122,26 @@ public final class FormulaBuilder {
     return exprs.get(position);
   }
 
-  /** The formula that returns {@code results}, less the terms that they do not need. */
-  public Formula build(List<Expr> results) {
-    boolean[] needed = new boolean[exprs.size()];
+  BitSet neededBy(List<Expr> results) {
+    BitSet needed = new BitSet();
     for (Expr result : results) {
-      needed[result.position()] = true;
+      needed.set(result.position());
     }
-    for (int i = needed.length - 1; i >= 0; i--) {
-      if (needed[i]) {
-        for (int operand : exprs.get(i).term().operands()) {
-          needed[operand] = true;
-        }
+    for (int i = needed.length() - 1; i >= 0; i = needed.previousSetBit(i - 1)) {
+      for (int operand : exprs.get(i).term().operands()) {
+        needed.set(operand);
       }
     }
-    int[] moved = new int[needed.length];
+    return needed;
+  }
+
+  /** The formula that returns {@code results}, less the terms that they do not need. */
+  public Formula build(List<Expr> results) {
+    BitSet needed = neededBy(results);
+    int[] moved = new int[needed.length()];
     List<Term> terms = new ArrayList<>();
-    for (int i = 0; i < needed.length; i++) {
-      if (needed[i]) {
+    for (int i = 0; i < moved.length; i++) {
+      if (needed.get(i)) {
         Term term = exprs.get(i).term();
         List<Integer> operands = new ArrayList<>(term.operands());
         operands.replaceAll(operand -> moved[operand]);

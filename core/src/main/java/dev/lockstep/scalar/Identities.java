@@ -9,38 +9,37 @@ final class Identities {
 
   /** A simpler expression for the operation, or null. */
   static @Nullable Expr apply(Primitive op, ScalarType type, List<Expr> operands) {
+    Expr folded = Constants.fold(op, type, operands);
+    if (folded != null) {
+      return folded;
+    }
     Expr a = operands.getFirst();
     Expr b = operands.getLast();
     return switch (op) {
       case CAST -> cast(a, type);
-      case BITCAST ->
-          a.op() == op
-              ? a.operand(0)
-              : a.op() instanceof Op.Literal literal && literal.bits() == 0
-                  ? a.builder().literal(type, 0)
-                  : null;
-      case NEG ->
-          type.isFloat() && a.op() instanceof Op.Literal literal
-              ? a.constant(-literal.asDouble())
-              : null;
-      case SELECT -> a.is(1) ? operands.get(1) : a.is(0) ? b : null;
+      case BITCAST -> a.op() == op ? a.operand(0) : bitsOfZero(a, type);
+      case NOT -> a.op() == op ? a.operand(0) : null;
+      case SELECT -> select(a, operands.get(1), b);
       case ADD -> type.isInteger() ? sum(a, b) : null;
       case MUL -> type.isInteger() ? without(1, a, b) : null;
-      case OR, XOR -> without(0, a, b);
-      case AND -> type == ScalarType.BOOL ? without(1, a, b) : null;
+      case DIV ->
+          b.op() instanceof Op.Literal divisor && ScalarType.hasExactReciprocal(divisor.asDouble())
+              ? a.times(1 / divisor.asDouble())
+              : null;
+      case AND, OR, XOR -> logic(op, a, b);
+      case SUB -> type.isInteger() && b.is(0) ? a : null;
       case SHL, SHR, USHR -> b.is(0) ? a : null;
       case MIN -> a.isHighest() ? b : null;
       case MAX -> a.isLowest() ? b : null;
-      case LT ->
-          a.type().isFloat()
-              ? null
-              : decided(a, a.range().max() < b.range().min(), a.range().min() >= b.range().max());
-      case LE ->
-          a.type().isFloat()
-              ? null
-              : decided(a, a.range().max() <= b.range().min(), a.range().min() > b.range().max());
+      case EQ, NE, LT, LE -> a.type().isFloat() ? null : comparison(op, a, b);
       default -> null;
     };
+  }
+
+  private static @Nullable Expr bitsOfZero(Expr a, ScalarType type) {
+    return a.op() instanceof Op.Literal literal && literal.bits() == 0
+        ? a.builder().literal(type, 0)
+        : null;
   }
 
   /** Integer addition regroups freely, so two literals in a row are one. */
@@ -57,6 +56,62 @@ final class Identities {
     return a.is(neutral) ? b : b.is(neutral) ? a : null;
   }
 
+  private static @Nullable Expr select(Expr condition, Expr yes, Expr no) {
+    if (condition.is(1) || condition.is(0) || yes.equals(no)) {
+      return condition.is(1) ? yes : no;
+    }
+    if (condition.op() == Primitive.NOT) {
+      return condition.operand(0).select(no, yes);
+    }
+    Expr ifYes = asBool(yes);
+    Expr ifNo = asBool(no);
+    return ifYes == null || ifNo == null ? null : condition.select(ifYes, ifNo).to(yes.type());
+  }
+
+  /** The bool behind an integer that is 0 or 1, as Java's booleans are; or null. */
+  private static @Nullable Expr asBool(Expr x) {
+    if (x.is(0) || x.is(1)) {
+      return x.builder().literal(ScalarType.BOOL, x.is(1) ? 1 : 0);
+    }
+    return x.type().isInteger() && x.op() == Primitive.CAST && x.operand(0).isBool()
+        ? x.operand(0)
+        : null;
+  }
+
+  private static @Nullable Expr logic(Primitive op, Expr a, Expr b) {
+    if (op != Primitive.XOR && a.equals(b)) {
+      return a;
+    }
+    if (a.isBool()) {
+      long decisive = op == Primitive.AND ? 0 : 1;
+      boolean decided = a.is(decisive) || b.is(decisive) || a.isOppositeOf(b);
+      return decided && op != Primitive.XOR ? a.constant(decisive) : without(1 - decisive, a, b);
+    }
+    Expr left = asBool(a);
+    Expr right = asBool(b);
+    if (left != null && right != null) {
+      return left.apply(op, right).to(a.type());
+    }
+    return op == Primitive.AND ? null : without(0, a, b);
+  }
+
+  private static @Nullable Expr comparison(Primitive op, Expr a, Expr b) {
+    Range x = a.range();
+    Range y = b.range();
+    if (op == Primitive.LT) {
+      return decided(a, x.max() < y.min(), x.min() >= y.max());
+    }
+    if (op == Primitive.LE) {
+      return decided(a, x.max() <= y.min(), x.min() > y.max());
+    }
+    Expr bool = b.is(0) ? asBool(a) : null;
+    if (bool != null) {
+      return op == Primitive.NE ? bool : bool.not();
+    }
+    boolean apart = x.max() < y.min() || y.max() < x.min();
+    return decided(a, apart && op == Primitive.NE, apart);
+  }
+
   private static @Nullable Expr decided(Expr any, boolean always, boolean never) {
     return always || never ? any.builder().literal(ScalarType.BOOL, always ? 1 : 0) : null;
   }
@@ -65,17 +120,20 @@ final class Identities {
     if (value.type() == type) {
       return value;
     }
-    if (value.op() instanceof Op.Literal literal && !value.type().isFloat()) {
-      return value.builder().literal(type, literal.bits());
+    if (value.op() != Primitive.CAST) {
+      return null;
+    }
+    Expr source = value.operand(0);
+    if (value.type() == ScalarType.F64) {
+      // A double holds a float or an int exactly, so it makes no difference on the way.
+      return source.type().bits() <= 32 ? source.to(type) : null;
     }
     boolean keptItsValue =
-        value.op() == Primitive.CAST
-            && value.type().isInteger()
-            && !value.operand(0).type().isFloat()
-            && value.type().range().contains(value.operand(0).range());
+        value.type().isInteger()
+            && !source.type().isFloat()
+            && value.type().range().contains(source.range());
     // Narrow integers convert to floats more cheaply than wide ones.
-    boolean narrowedForIt =
-        keptItsValue && type.isFloat() && value.type().bits() < value.operand(0).type().bits();
-    return keptItsValue && !narrowedForIt ? value.operand(0).to(type) : null;
+    boolean narrowedForIt = type.isFloat() && value.type().bits() < source.type().bits();
+    return keptItsValue && !narrowedForIt ? source.to(type) : null;
   }
 }

@@ -9,11 +9,16 @@ import java.util.function.UnaryOperator;
  * A reduction as data. Its state is a tuple, and partial states can be merged, so lanes, threads
  * and machines all split the work the same way.
  *
- * @param identity from nothing to the state of no elements
+ * <p>The last operands may be parameters, which are the same for every element. All but {@code
+ * finish} are given one element of each operand after their own arguments, to find them.
+ *
+ * @param identity to the state of no elements
  * @param merge from two states to one
  * @param finish from a state to the results
+ * @param commutes whether elements may be taken in any order, and inside a single loop
  */
-public record Monoid(String name, Formula identity, Steps steps, Formula merge, Formula finish) {
+public record Monoid(
+    String name, Formula identity, Steps steps, Formula merge, Formula finish, boolean commutes) {
 
   /**
    * Ways from a state, and then one element of each operand, to the next state. The more a caller
@@ -45,14 +50,47 @@ public record Monoid(String name, Formula identity, Steps steps, Formula merge, 
         start,
         new Steps(any, 0, any, any),
         paired(state, state, merge),
-        Formula.of(state, finish));
+        Formula.of(state, finish),
+        true);
+  }
+
+  /**
+   * A user's associative operator on tuples. The operands are a tuple's parts, then the identity's,
+   * and then the operator's own parameters.
+   *
+   * @param operator from two tuples and its parameters to one tuple
+   */
+  public static Monoid of(String name, Formula operator, List<ScalarType> parameters) {
+    List<ScalarType> state = operator.resultTypes();
+    int width = state.size();
+    List<ScalarType> elements = joined(joined(state, state), parameters);
+    Formula step =
+        paired(
+            state,
+            elements,
+            (s, x) -> apply(operator, joined(joined(s, x.subList(0, width)), tail(x, 2 * width))));
+    return new Monoid(
+        name,
+        Formula.of(elements, x -> x.subList(width, 2 * width)),
+        new Steps(step, 0, step, step),
+        paired(
+            joined(state, state),
+            elements,
+            (s, x) -> apply(operator, joined(s, tail(x, 2 * width)))),
+        Formula.of(state, s -> s),
+        Symmetry.commutes(operator));
   }
 
   /** With a cheaper step for after the first {@link Steps#MAX_HEAD} elements. */
   Monoid withLaterStep(List<ScalarType> elements, BinaryOperator<List<Expr>> step) {
     Formula later = paired(state(), elements, step);
     return new Monoid(
-        name, identity, new Steps(steps.any, Steps.MAX_HEAD, later, later), merge, finish);
+        name,
+        identity,
+        new Steps(steps.any, Steps.MAX_HEAD, later, later),
+        merge,
+        finish,
+        commutes);
   }
 
   /** With a cheaper step, of the same result, for elements that follow the first in order. */
@@ -62,7 +100,13 @@ public record Monoid(String name, Formula identity, Steps steps, Formula merge, 
         identity,
         new Steps(steps.any, 1, steps.any, paired(state(), elements, step)),
         merge,
-        finish);
+        finish,
+        commutes);
+  }
+
+  /** A monoid with parameters takes its identity from them. */
+  public boolean hasParameters() {
+    return !identity.isConstant();
   }
 
   public List<ScalarType> state() {
@@ -82,16 +126,28 @@ public record Monoid(String name, Formula identity, Steps steps, Formula merge, 
         (first, second) -> paired(state, elements, sideBySide(first, second, width, split));
     return new Monoid(
         name + ", " + other.name,
-        Formula.of(elements, x -> joined(apply(identity, x), apply(other.identity, x))),
+        Formula.of(
+            elements, x -> joined(apply(identity, x), apply(other.identity, tail(x, split)))),
         new Steps(
             both.apply(steps.any, other.steps.any),
             Math.max(steps.head, other.steps.head),
             both.apply(steps.later, other.steps.later),
             both.apply(steps.laterInOrder, other.steps.laterInOrder)),
-        paired(state, state, sideBySide(merge, other.merge, width, width)),
+        paired(
+            joined(state, state),
+            elements,
+            (states, x) -> {
+              List<Expr> a = states.subList(0, state.size());
+              List<Expr> b = tail(states, state.size());
+              return joined(
+                  apply(merge, joined(joined(a.subList(0, width), b.subList(0, width)), x)),
+                  apply(
+                      other.merge, joined(joined(tail(a, width), tail(b, width)), tail(x, split))));
+            }),
         Formula.of(
             state,
-            s -> joined(apply(finish, s.subList(0, width)), apply(other.finish, tail(s, width)))));
+            s -> joined(apply(finish, s.subList(0, width)), apply(other.finish, tail(s, width)))),
+        commutes && other.commutes);
   }
 
   private static Formula paired(

@@ -1,10 +1,22 @@
 package dev.lockstep.scalar;
 
+import java.lang.constant.DirectMethodHandleDesc;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What one {@link Term} of a formula does with its operands. */
 public sealed interface Op
-    permits Primitive, Op.Argument, Op.Literal, Op.Function, Op.Shortcut, Op.Escape, Op.Check {
+    permits Primitive,
+        Op.Argument,
+        Op.Literal,
+        Op.Function,
+        Op.Lookup,
+        Op.Repeat,
+        Op.Part,
+        Op.Shortcut,
+        Op.Escape,
+        Op.Check,
+        Op.Call {
 
   /** A rough count of machine instructions. */
   default int cost() {
@@ -13,7 +25,10 @@ public sealed interface Op
 
   /** Whether its first operand is a rare condition, without which it is just its second. */
   default boolean isGuard() {
-    return this instanceof Shortcut || this instanceof Escape || this instanceof Check;
+    return this instanceof Shortcut
+        || this instanceof Escape
+        || this instanceof Check
+        || this instanceof Call;
   }
 
   /** The formula's argument at {@code index}, which the caller promises lies in {@code range}. */
@@ -34,6 +49,39 @@ public sealed interface Op
       return Range.ALL;
     }
   }
+
+  /**
+   * Takes a table and an I32 index, and is that element. Outside the table it is some value that
+   * the caller must not use.
+   */
+  record Lookup() implements Op {
+    @Override
+    public int cost() {
+      return 8;
+    }
+  }
+
+  /**
+   * A loop. Its operands are the first state, and then values that stay the same. From those the
+   * body gives a bool and the next state, which is taken for as long as the bool holds. The last
+   * state is read with {@link Part}.
+   */
+  record Repeat(Formula body) implements Op {
+    private static final int NOMINAL_TURNS = 16;
+    private static final int MAX_COST = 2000;
+
+    public int parts() {
+      return body.results().size() - 1;
+    }
+
+    @Override
+    public int cost() {
+      return Math.min(MAX_COST, NOMINAL_TURNS * (1 + body.cost()));
+    }
+  }
+
+  /** Takes a {@link Repeat}, and is one part of its last state. */
+  record Part(int index) implements Op {}
 
   /**
    * Takes {@code (rare, usual, general)} and is {@code general}. Unless {@code rare} holds, {@code
@@ -62,4 +110,27 @@ public sealed interface Op
       return 2;
     }
   }
+
+  /**
+   * Takes {@code (needed, usual, function, arguments...)}: is {@code usual} unless {@code needed}
+   * holds, and then what the Java function gives. Whatever it throws ends the evaluation.
+   *
+   * @param result which result of a {@link Callee}
+   * @param opaque null if it is rarely needed
+   */
+  record Call(int result, @Nullable Opaque opaque) implements Op {
+    @Override
+    public int cost() {
+      return opaque == null ? 2 : 200;
+    }
+  }
+
+  /**
+   * A function that is called for every element.
+   *
+   * @param reason why, for {@code explain}
+   * @param kind the name of its class. Each gets its own loop, into which the JIT can inline it
+   * @param method an interface method that takes the arguments unboxed; null for a {@link Callee}
+   */
+  record Opaque(String reason, String kind, @Nullable DirectMethodHandleDesc method) {}
 }

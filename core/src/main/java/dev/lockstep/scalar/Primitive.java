@@ -64,7 +64,8 @@ public enum Primitive implements Op {
       case ABS -> a.min() == Long.MIN_VALUE ? Range.ALL : new Range(0, Math.max(a.max(), -a.min()));
       case MIN -> new Range(Math.min(a.min(), b.min()), Math.min(a.max(), b.max()));
       case MAX -> new Range(Math.max(a.min(), b.min()), Math.max(a.max(), b.max()));
-      case AND -> b.min() >= 0 ? new Range(0, b.max()) : Range.ALL;
+      case AND ->
+          b.min() >= 0 ? new Range(0, b.max()) : a.min() >= 0 ? new Range(0, a.max()) : Range.ALL;
       case SHR ->
           b.min() == b.max() ? new Range(a.min() >> b.min(), a.max() >> b.min()) : Range.ALL;
       case SELECT -> operands.get(1).union(b);

@@ -13,7 +13,9 @@ public enum ScalarType {
   I32(int.class, 32, new Range(Integer.MIN_VALUE, Integer.MAX_VALUE)),
   I64(long.class, 64, Range.ALL),
   F32(float.class, 32, Range.ALL),
-  F64(double.class, 64, Range.ALL);
+  F64(double.class, 64, Range.ALL),
+  /** A whole table or a function. It is the same for every element, and only ever an argument. */
+  REFERENCE(Object.class, 64, Range.ALL);
 
   private final Class<?> primitive;
   private final int bits;
@@ -42,6 +44,13 @@ public enum ScalarType {
             + primitive.getSimpleName());
   }
 
+  /** Whether multiplying by its reciprocal is the same as dividing by it, in both float types. */
+  public static boolean hasExactReciprocal(double divisor) {
+    int exponent = Math.getExponent(divisor);
+    return Math.abs(exponent) < Float.MAX_EXPONENT
+        && Math.abs(divisor) == Math.scalb(1.0, exponent);
+  }
+
   public Class<?> primitive() {
     return primitive;
   }
@@ -63,7 +72,7 @@ public enum ScalarType {
   }
 
   public boolean isInteger() {
-    return this != BOOL && !isFloat();
+    return this != BOOL && this != REFERENCE && !isFloat();
   }
 
   public boolean isUnsigned() {

@@ -12,6 +12,14 @@ public record Address(int slot, int distance, boolean uniform) {
     return new Address(slot, 0, false);
   }
 
+  public Address asStream() {
+    return new Address(slot, distance, false);
+  }
+
+  Address asUniform() {
+    return new Address(slot, distance, true);
+  }
+
   public Address movedBy(int slots) {
     return new Address(slot + slots, distance, uniform);
   }

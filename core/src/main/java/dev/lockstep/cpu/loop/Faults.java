@@ -10,6 +10,21 @@ public final class Faults {
   private volatile @Nullable String message;
   private volatile long first = Long.MAX_VALUE;
 
+  private final Runnable checkCancelled;
+
+  public Faults(Runnable checkCancelled) {
+    this.checkCancelled = checkCancelled;
+  }
+
+  /** For work that is too short to cancel. */
+  public static Faults unwatched() {
+    return new Faults(() -> {});
+  }
+
+  void checkCancelled() {
+    checkCancelled.run();
+  }
+
   void report(String message, long position) {
     if (position <= first) {
       keep(message, position);

@@ -1,6 +1,7 @@
 package dev.lockstep.cpu.loop;
 
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Frame {
   private static final int[] OBEY_GUARDS = new int[2 * Splitter.MAX_OPERATIONS];
 
-  // Generated code reads these four by name.
+  // Generated code reads these by name.
   final @Nullable Object[] arrays;
   final int[] offsets;
 
@@ -25,6 +26,9 @@ public final class Frame {
    * A fold's stride. The JIT would unroll a loop that stepped by a constant, and spill its state.
    */
   final int foldLanes;
+
+  /** How many elements a packing loop has kept so far. */
+  int packed;
 
   private final int given;
   private final Faults faults;
@@ -59,6 +63,18 @@ public final class Frame {
   /** Forgets the caller's arrays. */
   public void clear() {
     Arrays.fill(arrays, 0, given, null);
+  }
+
+  Object array(Address address) {
+    return Objects.requireNonNull(arrays[address.slot()]);
+  }
+
+  /** Ends an inner loop if the evaluation was cancelled, or also if it has already failed. */
+  void poll(boolean evenForFaults) {
+    faults.checkCancelled();
+    if (evenForFaults) {
+      faults.throwIfAny();
+    }
   }
 
   /** Called by generated code. */

@@ -23,7 +23,8 @@ record Lanes(int count, ScalarType widest, BitSet vectors) {
     for (int result : segment.formula().results()) {
       vectors.set(result);
     }
-    ScalarType widest = ScalarType.I8;
+    ScalarType widest =
+        segment.storing() instanceof Storing.Packed ? ScalarType.I32 : ScalarType.I8;
     for (int i = terms.size() - 1; i >= 0; i = vectors.previousSetBit(i - 1)) {
       Term term = terms.get(i);
       if (!vectors.get(i)) {

@@ -8,7 +8,6 @@ import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.MethodTypeDesc;
 import java.util.BitSet;
-import java.util.List;
 
 /** Writes the loop of a segment. Its two forms differ only in what one turn does. */
 final class LoopEmitter {
@@ -26,6 +25,12 @@ final class LoopEmitter {
     void compute(int term, Label exit);
 
     void store(int term, Address address);
+
+    /** Stores the elements for which a bool holds, and after them anything. */
+    void storePacked(int term, Address address, int mask);
+
+    /** Pushes the number of elements for which a bool holds. */
+    void pushCount(int mask);
 
     /** The kind of local variable that holds a term. */
     TypeKind kind(int term);
@@ -78,18 +83,48 @@ final class LoopEmitter {
       return;
     }
     Label exit = code.newLabel();
+    boolean packs = segment.storing() instanceof Storing.Packed;
+    int target = code.allocateLocal(TypeKind.INT);
+    if (packs) {
+      // A strip starts at zero, and a form that takes over carries on.
+      code.aload(Slots.FRAME_LOCAL).getfield(Slots.FRAME, "packed", CD_int).iload(Slots.INDEX);
+      min(code);
+      code.istore(target);
+    }
     code.iinc(Slots.END, 1 - turn.reach());
     Label top = code.newBoundLabel();
     code.iload(Slots.INDEX).iload(Slots.END).if_icmpge(exit);
     computeAllBut(segment.invariants(), segment, turn, exit);
-    List<Integer> results = segment.formula().results();
-    for (int i = 0; i < results.size(); i++) {
-      if (!segment.isInPlaceAlready(i)) {
-        turn.store(results.get(i), segment.results().get(i));
+    storeResults(code, segment, slots, turn, target);
+    code.iinc(Slots.INDEX, turn.lanes()).goto_(top).labelBinding(exit);
+    if (packs) {
+      code.aload(Slots.FRAME_LOCAL).iload(target).putfield(Slots.FRAME, "packed", CD_int);
+    }
+    code.iload(Slots.INDEX).ireturn();
+  }
+
+  /** The local variable {@code target} holds the index for results that do not stay in place. */
+  private static void storeResults(
+      CodeBuilder code, Segment segment, Slots slots, Turn turn, int target) {
+    int extra = segment.formula().results().getLast();
+    Storing storing = segment.storing();
+    if (storing instanceof Storing.Scattered) {
+      turn.pushForKeeping(extra);
+      code.istore(target);
+    }
+    slots.seek(storing instanceof Storing.InPlace ? Slots.INDEX : target, 0);
+    for (int i = 0; i < segment.results().size(); i++) {
+      int term = segment.resultTerms().get(i);
+      if (storing instanceof Storing.Packed) {
+        turn.storePacked(term, segment.results().get(i), extra);
+      } else if (storing instanceof Storing.Scattered || !segment.isInPlaceAlready(i)) {
+        turn.store(term, segment.results().get(i));
       }
     }
-    code.iinc(Slots.INDEX, turn.lanes()).goto_(top);
-    code.labelBinding(exit).iload(Slots.INDEX).ireturn();
+    if (storing instanceof Storing.Packed) {
+      turn.pushCount(extra);
+      code.iload(target).iadd().istore(target);
+    }
   }
 
   static void computeAllBut(BitSet skipped, Segment segment, Turn turn, Label exit) {

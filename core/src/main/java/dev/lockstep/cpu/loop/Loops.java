@@ -28,7 +28,7 @@ public final class Loops {
 
   /** A result may have the address of an argument, which is then read first. */
   public Loop get(Formula formula, List<Address> arguments, List<Address> results) {
-    return get(new Segment(formula, arguments, results, 0));
+    return get(new Segment(formula, arguments, results, Storing.IN_PLACE));
   }
 
   /**
@@ -48,7 +48,10 @@ public final class Loops {
     }
     return get(
         new Segment(
-            builder.build(results), arguments, List.copyOf(arguments.subList(0, parts)), lanes));
+            builder.build(results),
+            arguments,
+            List.copyOf(arguments.subList(0, parts)),
+            new Storing.Folded(lanes)));
   }
 
   private Loop get(Segment segment) {

@@ -10,16 +10,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A segment whose invariants are too long to repeat at the head of each method, as two: one that
+ * A segment whose uniform terms are too much to repeat at the head of each method, as two: one that
  * runs for a single element and leaves them in scratch, and the rest, which reads them from there.
  */
 record Prelude(Segment once, Segment rest) {
   private static final int MAX_INVARIANT_COST = 32;
 
   /** Null if the invariants are short. */
-  static @Nullable Prelude of(Segment whole, Bank scratch, int firstScratch) {
+  static @Nullable Prelude of(Segment whole, Passes passes) {
     List<Term> terms = whole.terms();
-    BitSet invariants = whole.invariants();
+    BitSet invariants = whole.uniforms();
     BitSet wanted = new BitSet();
     whole.formula().results().forEach(wanted::set);
     int cost = 0;
@@ -30,7 +30,7 @@ record Prelude(Segment once, Segment rest) {
         terms.get(i).operands().forEach(wanted::set);
       }
     }
-    if (cost <= MAX_INVARIANT_COST) {
+    if (cost <= MAX_INVARIANT_COST && invariants.equals(whole.invariants())) {
       return null;
     }
     List<Address> arguments = new ArrayList<>(whole.arguments());
@@ -44,24 +44,19 @@ record Prelude(Segment once, Segment rest) {
       Term term = terms.get(i);
       before.add(once.copy(term, before));
       if (invariants.get(i) && wanted.get(i) && !term.operands().isEmpty()) {
-        Address strip = scratch.add(term.type()).movedBy(firstScratch);
+        Address strip = passes.strip(term.type());
         handedOn.add(before.get(i));
         stores.add(strip);
         after.add(rest.argument(arguments.size(), term.type(), term.type().range()));
-        arguments.add(new Address(strip.slot(), strip.distance(), true));
+        arguments.add(strip.asUniform());
       } else {
         after.add(rest.copy(term, after));
       }
     }
     // For one element a stream is as good as a uniform, and only work on streams is split.
-    List<Address> streams =
-        whole.arguments().stream().map(a -> new Address(a.slot(), a.distance(), false)).toList();
+    List<Address> streams = whole.arguments().stream().map(Address::asStream).toList();
     return new Prelude(
-        new Segment(once.build(handedOn), streams, stores, 0),
-        new Segment(
-            rest.build(Formula.pick(after, whole.formula().results())),
-            arguments,
-            whole.results(),
-            whole.foldLanes()));
+        new Segment(once.build(handedOn), streams, stores, Storing.IN_PLACE),
+        whole.with(rest.build(Formula.pick(after, whole.formula().results())), arguments));
   }
 }

@@ -1,7 +1,10 @@
 package dev.lockstep.cpu.loop;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * The routines that an {@link dev.lockstep.scalar.Op.Escape} may name. Generated code calls them.
+ * What generated code calls, such as the routines that an {@link dev.lockstep.scalar.Op.Escape}
+ * names.
  */
 final class Routines {
   private Routines() {}
@@ -30,9 +33,28 @@ final class Routines {
     return (long) x;
   }
 
-  /** A zero divisor has been reported by now, and its result is never seen. */
-  static long floorDiv(long x, long y) {
-    return y == 0 ? 0 : Math.floorDiv(x, y);
+  static double power(double x, double y) {
+    return StrictMath.pow(x, y);
+  }
+
+  /** A function's boxed result. */
+  static Number number(@Nullable Object result) {
+    if (result instanceof Number number) {
+      return number;
+    }
+    if (result instanceof Boolean bool) {
+      return bool ? 1 : 0;
+    }
+    if (result instanceof Character character) {
+      return (int) character;
+    }
+    throw new IllegalArgumentException(
+        "a lambda must return a number or a boolean, not "
+            + (result == null ? "null" : "a " + result.getClass().getName()));
+  }
+
+  static boolean isTrue(@Nullable Object result) {
+    return number(result).doubleValue() != 0;
   }
 
   static long pow(long base, long exponent) {

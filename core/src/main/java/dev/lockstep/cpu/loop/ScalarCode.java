@@ -28,7 +28,7 @@ import java.util.Locale;
 /** Bytecode for terms, one element at a time. A narrow integer is held as the int of its value. */
 final class ScalarCode implements LoopEmitter.Turn {
   private static final ClassDesc MATH = HiddenClasses.describe(Math.class);
-  private static final ClassDesc ROUTINES = HiddenClasses.describe(Routines.class);
+  static final ClassDesc ROUTINES = HiddenClasses.describe(Routines.class);
 
   private final CodeBuilder code;
   private final List<Term> terms;
@@ -75,18 +75,20 @@ final class ScalarCode implements LoopEmitter.Turn {
       case Op.Literal _ -> {
         return;
       }
+      case Op.Argument argument when term.type() == ScalarType.REFERENCE ->
+          slots.reference(argument);
       case Op.Argument argument -> {
         slots.address(argument);
-        code.arrayLoad(stored(term.type()));
-        if (term.type().isUnsigned()) {
-          wrap(term.type());
-        }
+        load(term.type());
       }
+      case Op.Lookup _ -> lookup(term);
+      case Op.Call call -> call(call, term);
       case Primitive primitive -> primitive(primitive, term);
       case Op.Shortcut _ -> push(term.operands().getLast());
       case Op.Escape escape -> escape(escape, term);
       case Op.Check check -> check(check, term.operands());
-      case Op.Function function -> throw new IllegalStateException(function + " was not lowered");
+      case Op.Function _, Op.Repeat _, Op.Part _ ->
+          throw new IllegalStateException(term + " was not lowered");
     }
     locals[position] = code.allocateLocal(held(term.type()));
     code.storeLocal(held(term.type()), locals[position]);
@@ -97,6 +99,17 @@ final class ScalarCode implements LoopEmitter.Turn {
     slots.address(address);
     push(term);
     code.arrayStore(stored(typeOf(term)));
+  }
+
+  @Override
+  public void storePacked(int term, Address address, int mask) {
+    // Storing whether it is kept or not spares a branch.
+    store(term, address);
+  }
+
+  @Override
+  public void pushCount(int mask) {
+    push(mask);
   }
 
   @Override
@@ -134,8 +147,47 @@ final class ScalarCode implements LoopEmitter.Turn {
     convert(typeOf(position), ScalarType.I32);
   }
 
-  private ScalarType typeOf(int position) {
+  ScalarType typeOf(int position) {
     return terms.get(position).type();
+  }
+
+  private void load(ScalarType type) {
+    code.arrayLoad(stored(type));
+    if (type.isUnsigned()) {
+      wrap(type);
+    }
+  }
+
+  /** The JIT merges these comparisons with its own check of the index. */
+  private void lookup(Term term) {
+    int index = term.operands().getLast();
+    Label outside = code.newLabel();
+    Label done = code.newLabel();
+    int table = code.allocateLocal(TypeKind.REFERENCE);
+    push(term.operands().getFirst());
+    code.checkcast(Slots.arrayOf(term.type())).astore(table);
+    push(index);
+    code.iflt(outside);
+    push(index);
+    code.aload(table).arraylength().if_icmpge(outside).aload(table);
+    push(index);
+    load(term.type());
+    code.goto_(done).labelBinding(outside).iconst_0();
+    convert(ScalarType.BOOL, term.type());
+    code.labelBinding(done);
+  }
+
+  private void call(Op.Call call, Term term) {
+    Label usual = code.newLabel();
+    Label done = code.newLabel();
+    push(term.operands().get(0));
+    code.ifeq(usual);
+    push(term.operands().get(2));
+    code.ifnull(usual);
+    CallCode.emit(code, this, call, term);
+    code.goto_(done).labelBinding(usual);
+    push(term.operands().get(1));
+    code.labelBinding(done);
   }
 
   private void primitive(Primitive op, Term term) {
@@ -217,7 +269,7 @@ final class ScalarCode implements LoopEmitter.Turn {
     }
   }
 
-  private void wrap(ScalarType type) {
+  void wrap(ScalarType type) {
     switch (type) {
       case I8 -> code.i2b();
       case U8 -> code.loadConstant(0xFF).iand();

@@ -9,17 +9,26 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A formula with the addresses of its arguments and results: what a generated method computes.
- *
- * @param foldLanes if not 0, the results replace the first arguments, as {@link FoldEmitter} says.
- *     The formula then returns those arguments as well, so that no simplification drops them
- */
-record Segment(Formula formula, List<Address> arguments, List<Address> results, int foldLanes) {
+/** A formula with the addresses of its arguments and results: what a generated method computes. */
+record Segment(Formula formula, List<Address> arguments, List<Address> results, Storing storing) {
+
+  Segment with(Formula other) {
+    return with(other, arguments);
+  }
+
+  Segment with(Formula other, List<Address> addresses) {
+    return new Segment(other, List.copyOf(addresses), results, storing);
+  }
 
   boolean folds() {
-    return foldLanes > 0;
+    return storing instanceof Storing.Folded;
+  }
+
+  /** Zero unless it folds. */
+  int foldLanes() {
+    return storing instanceof Storing.Folded(int lanes) ? lanes : 0;
   }
 
   /** For a fold, the term that reads each part of the state. */
@@ -36,19 +45,61 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
     return formula.terms();
   }
 
-  /** The terms that are the same for the whole strip, and so are computed before the loop. */
+  /** The terms that are the same for the whole strip. */
+  BitSet uniforms() {
+    return formula.dependingOnlyOn(this::isUniform);
+  }
+
+  /** Those of them that any form of the loop can compute before it starts. */
   BitSet invariants() {
-    BitSet invariant = new BitSet();
+    return formula.dependingOnlyOn(term ->
+        isUniform(term)
+            && !(term.op() instanceof Op.Lookup
+                || term.op() instanceof Op.Repeat
+                || term.op() instanceof Op.Call));
+  }
+
+  private boolean isUniform(Term term) {
+    return !(term.op() instanceof Op.Argument argument)
+        || arguments.get(argument.index()).uniform()
+        || term.type() == ScalarType.REFERENCE;
+  }
+
+  /** The terms that do work in the loop. Any other is simply repeated where it is needed. */
+  BitSet work() {
+    BitSet work = invariants();
+    work.flip(0, terms().size());
     for (int i = 0; i < terms().size(); i++) {
-      Term term = terms().get(i);
-      boolean same =
-          !(term.op() instanceof Op.Argument argument) || arguments.get(argument.index()).uniform();
-      for (int operand : term.operands()) {
-        same &= invariant.get(operand);
+      if (terms().get(i).op() instanceof Op.Argument) {
+        work.clear(i);
       }
-      invariant.set(i, same);
     }
-    return invariant;
+    return work;
+  }
+
+  /** A vector gather is slower than scalar loads on AVX2. */
+  static boolean hasNoVectorForm(Op op) {
+    return op instanceof Op.Lookup || (op instanceof Op.Call call && call.opaque() != null);
+  }
+
+  /** Why it has no vector form, or null. */
+  @Nullable String scalarReason() {
+    if (storing instanceof Storing.Scattered) {
+      return "it scatters";
+    }
+    if (!formula.has(Segment::hasNoVectorForm)) {
+      return null;
+    }
+    return formula.has(op -> op instanceof Op.Lookup) ? "it looks up a table" : "it calls a lambda";
+  }
+
+  /** The position of its inner loop, or -1. */
+  int repeatTerm() {
+    int at = terms().size() - 1;
+    while (at >= 0 && !(terms().get(at).op() instanceof Op.Repeat)) {
+      at--;
+    }
+    return at;
   }
 
   /** The same with every shortcut replaced by its general value. */
@@ -58,16 +109,11 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
             term.op() instanceof Op.Shortcut
                 ? operands.getLast()
                 : builder.add(term.op(), term.type(), operands));
-    return new Segment(general, arguments, results, foldLanes);
+    return with(general);
   }
 
   boolean hasShortcuts() {
-    for (Term term : terms()) {
-      if (term.op() instanceof Op.Shortcut) {
-        return true;
-      }
-    }
-    return false;
+    return formula.has(op -> op instanceof Op.Shortcut);
   }
 
   /** Whether a result is just the argument at its own address. */

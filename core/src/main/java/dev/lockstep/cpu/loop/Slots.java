@@ -38,10 +38,11 @@ final class Slots {
           new Locals(code.allocateLocal(TypeKind.REFERENCE), code.allocateLocal(TypeKind.INT));
       locals.put(slot.getKey(), own);
       code.aload(FRAME_LOCAL).getfield(FRAME, "arrays", CD_Object.arrayType());
-      code.loadConstant(slot.getKey())
-          .aaload()
-          .checkcast(arrayOf(slot.getValue()))
-          .astore(own.array());
+      code.loadConstant(slot.getKey()).aaload();
+      if (slot.getValue() != ScalarType.REFERENCE) {
+        code.checkcast(arrayOf(slot.getValue()));
+      }
+      code.astore(own.array());
       code.aload(FRAME_LOCAL).getfield(FRAME, "offsets", CD_int.arrayType());
       code.loadConstant(slot.getKey()).iaload().istore(own.offset());
     }
@@ -55,6 +56,11 @@ final class Slots {
   void seek(int indexLocal, int distance) {
     index = indexLocal;
     ahead = distance;
+  }
+
+  /** Pushes the object in an argument's slot. */
+  void reference(Op.Argument argument) {
+    code.aload(Objects.requireNonNull(locals.get(arguments.get(argument.index()).slot())).array());
   }
 
   void address(Op.Argument argument) {

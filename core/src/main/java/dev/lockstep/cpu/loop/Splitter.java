@@ -26,12 +26,9 @@ final class Splitter {
   private final Segment whole;
   private final List<Term> terms;
 
-  /** The terms that do work in the loop. Any other is simply repeated where it is needed. */
   private final BitSet work;
-
   private final int[] lastUse;
-  private final Bank scratch;
-  private final int firstScratch;
+  private final Passes passes;
 
   /** The whole's arguments, and then each value that has been handed on. */
   private final List<Address> arguments;
@@ -41,20 +38,15 @@ final class Splitter {
   /** The term that is in each strip of scratch. */
   private final List<Integer> holders = new ArrayList<>();
 
-  private Splitter(Segment whole, Bank scratch, int firstScratch) {
+  private Splitter(Segment whole, Passes passes) {
     this.whole = whole;
     this.terms = whole.terms();
-    this.work = whole.invariants();
+    this.work = whole.work();
     this.lastUse = new int[terms.size()];
     this.argumentOf = new int[terms.size()];
-    this.scratch = scratch;
-    this.firstScratch = firstScratch;
+    this.passes = passes;
     this.arguments = new ArrayList<>(whole.arguments());
-    work.flip(0, terms.size());
     for (int i = 0; i < terms.size(); i++) {
-      if (terms.get(i).op() instanceof Op.Argument) {
-        work.clear(i);
-      }
       for (int operand : terms.get(i).operands()) {
         lastUse[operand] = i;
       }
@@ -65,13 +57,15 @@ final class Splitter {
     }
   }
 
-  static List<Segment> split(Segment whole, Bank scratch, int firstScratch) {
-    Splitter splitter = new Splitter(whole, scratch, firstScratch);
+  static List<Segment> split(Segment whole, Passes passes) {
+    Phases phases = Phases.of(whole);
+    Splitter splitter = new Splitter(phases.sorted(), passes);
     int end = splitter.terms.size();
     int fold = whole.folds() ? splitter.startOfFold() : end;
     List<Segment> segments = new ArrayList<>();
     for (int from = 0; from < fold; ) {
-      int to = splitter.cutAfter(from, fold);
+      int next = phases.starts().nextSetBit(from + 1);
+      int to = splitter.cutAfter(from, next < 0 ? fold : Math.min(next, fold));
       segments.add(splitter.segment(from, to));
       from = to;
     }
@@ -92,7 +86,8 @@ final class Splitter {
     for (;
         start < terms.size() && Collections.disjoint(terms.get(start).operands(), state);
         start++) {
-      plain &= !terms.get(start).op().isGuard();
+      Op op = terms.get(start).op();
+      plain &= !(op.isGuard() || op instanceof Op.Lookup || op instanceof Op.Repeat);
     }
     return plain && work.get(0, start).cardinality() <= MAX_OPERATIONS / 4 ? 0 : start;
   }
@@ -104,7 +99,9 @@ final class Splitter {
     boolean plain =
         remaining <= 2 * MAX_OPERATIONS
             && terms.subList(from, end).stream().noneMatch(term -> term.op() == Primitive.FMA);
-    if (plain || remaining <= MAX_OPERATIONS) {
+    if (plain
+        || remaining <= MAX_OPERATIONS
+        || terms.get(work.previousSetBit(end - 1)).op() instanceof Op.Part) {
       return end;
     }
     int best = from;
@@ -148,11 +145,7 @@ final class Splitter {
       }
     }
     if (to == terms.size()) {
-      return new Segment(
-          builder.build(Formula.pick(values, whole.formula().results())),
-          List.copyOf(arguments),
-          whole.results(),
-          whole.foldLanes());
+      return whole.with(builder.build(Formula.pick(values, whole.formula().results())), arguments);
     }
     List<Integer> handedOn = crossing(from, to);
     List<Address> before = List.copyOf(arguments);
@@ -164,7 +157,7 @@ final class Splitter {
         builder.build(Formula.pick(values, handedOn)),
         before,
         List.copyOf(arguments.subList(before.size(), arguments.size())),
-        0);
+        Storing.IN_PLACE);
   }
 
   /**
@@ -179,6 +172,6 @@ final class Splitter {
       }
     }
     holders.add(term);
-    return scratch.add(type).movedBy(firstScratch);
+    return passes.strip(type);
   }
 }

@@ -3,10 +3,11 @@ package dev.lockstep.cpu.loop;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a segment: by vectors where it can, and by scalars for tails and rare values. */
-final class TieredSegment extends Tiered<Body> {
+final class TieredSegment extends Tiered<Body> implements Pass {
   /** Elements that the scalar form takes over after a rare value. */
   private static final int DETOUR = 64;
 
@@ -20,14 +21,25 @@ final class TieredSegment extends Tiered<Body> {
   private final @Nullable TieredSegment general;
 
   TieredSegment(Segment segment, Vectorising vectorising) {
-    super(vectorising);
+    super(segment.scalarReason() == null ? vectorising : Vectorising.NEVER);
     this.segment = segment;
     this.general =
         segment.hasShortcuts() ? new TieredSegment(segment.general(), vectorising) : null;
     this.scalar = general != null ? general.scalar : LoopEmitter.scalar(segment);
   }
 
-  void run(Frame frame, int from, int to) {
+  @Override
+  public void run(Frame frame, int count) {
+    run(frame, 0, count);
+  }
+
+  @Override
+  public void describe(List<String> statuses) {
+    String reason = segment.scalarReason();
+    statuses.add(reason == null ? status() : "scalar, since " + reason);
+  }
+
+  private void run(Frame frame, int from, int to) {
     Body vector = to - from < MIN_STRIP ? null : vector(to - from);
     if (vector == null) {
       scalar.run(frame, from, to);
@@ -103,11 +115,15 @@ final class TieredSegment extends Tiered<Body> {
 
   /** With ones, the scalar form seldom takes a slow path. */
   private Frame frameOfOnes(int count) {
-    Frame frame = new Frame(segment.slots(), 0, segment.foldLanes(), new Faults());
+    Frame frame = new Frame(segment.slots(), 0, segment.foldLanes(), Faults.unwatched());
     int length = count + segment.farthest();
     segment
         .slotTypes()
         .forEach((slot, type) -> {
+          if (type == ScalarType.REFERENCE) {
+            // Without its function, a call is skipped: users' code must never see made-up data.
+            return;
+          }
           Object array = type.newArray(length);
           for (int i = 0; i < length && type != ScalarType.BOOL; i++) {
             Array.setByte(array, i, (byte) 1);

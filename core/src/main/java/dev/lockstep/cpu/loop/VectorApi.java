@@ -267,6 +267,15 @@ final class VectorApi {
     code.invokevirtual(MASK, name, MethodTypeDesc.of(MASK, Collections.nCopies(others, MASK)));
   }
 
+  /** From vector and mask. */
+  void compress(ScalarType type) {
+    code.invokevirtual(vectorOf(type), "compress", MethodTypeDesc.of(vectorOf(type), MASK));
+  }
+
+  void trueCount() {
+    code.invokevirtual(MASK, "trueCount", MethodTypeDesc.of(CD_int));
+  }
+
   void anyTrue() {
     code.invokevirtual(MASK, "anyTrue", MethodTypeDesc.of(CD_boolean));
   }

@@ -81,20 +81,42 @@ final class VectorCode implements LoopEmitter.Turn {
         switch (term.op()) {
           case Op.Argument argument -> load(term.type(), argument);
           case Primitive primitive -> primitive(primitive, term);
-          case Op.Shortcut _, Op.Escape _, Op.Check _ -> leaveIfAny(term.operands(), exit);
-          case Op.Literal _, Op.Function _ -> throw new IllegalStateException(term + " in a loop");
+          case Op.Shortcut _, Op.Escape _, Op.Check _, Op.Call _ ->
+              leaveIfAny(term.operands(), exit);
+          case Op.Literal _, Op.Function _, Op.Lookup _, Op.Repeat _, Op.Part _ ->
+              throw new IllegalStateException(term + " in a loop");
         });
   }
 
   @Override
   public void store(int term, Address address) {
-    ScalarType type = typeOf(term);
-    ScalarType stored = type == ScalarType.BOOL ? ScalarType.I8 : type;
-    if (type == ScalarType.BOOL) {
-      cast(term, stored);
+    if (typeOf(term) == ScalarType.BOOL) {
+      cast(term, ScalarType.I8);
     } else {
       push(term);
     }
+    store(typeOf(term), address);
+  }
+
+  /** AVX2 compresses only lanes of 32 bits or more, so narrower values pass through those. */
+  @Override
+  public void storePacked(int term, Address address, int mask) {
+    ScalarType type = typeOf(term);
+    ScalarType wide = type.bits() < Integer.SIZE ? cast(term, ScalarType.I32) : push(term);
+    pushMask(mask, wide);
+    api.compress(wide);
+    api.convert(wide, lanes.carrier(type == ScalarType.BOOL ? ScalarType.I8 : type));
+    store(type, address);
+  }
+
+  @Override
+  public void pushCount(int mask) {
+    push(mask);
+    api.trueCount();
+  }
+
+  private void store(ScalarType type, Address address) {
+    ScalarType stored = type == ScalarType.BOOL ? ScalarType.I8 : type;
     if (!isWidened(stored)) {
       scalars.slots().address(address);
       api.store(type);

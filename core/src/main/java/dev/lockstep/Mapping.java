@@ -1,0 +1,116 @@
+package dev.lockstep;
+
+import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.lift.Contract;
+import dev.lockstep.lift.Form;
+import dev.lockstep.lift.Lifted;
+import dev.lockstep.lift.Lifter;
+import dev.lockstep.scalar.ScalarType;
+import java.io.Serializable;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Builds nodes from users' lambdas. */
+final class Mapping {
+  /** The argument types of each interface in {@link Lambda}, with its method. */
+  private static final ClassValue<Contract> CONTRACTS =
+      new ClassValue<>() {
+        @Override
+        protected Contract computeValue(Class<?> type) {
+          Method method = type.getMethods()[0];
+          return new Contract(
+              method,
+              Arrays.stream(method.getParameterTypes()).map(Form::of).toList(),
+              new Form.Scalar(ScalarType.F64));
+        }
+      };
+
+  private Mapping() {}
+
+  static <F extends Serializable> NdArray map(
+      String name, DType result, Class<F> type, F lambda, NdArray... arrays) {
+    Contract contract = contract(type, result.scalar);
+    ScalarType taken = Form.scalars(contract.arguments()).getFirst();
+    List<NdArray> operands = new ArrayList<>();
+    for (NdArray array : arrays) {
+      operands.add(widened(name, array, taken));
+    }
+    Lifted lifted = Lifter.lift(lambda, contract);
+    operands.addAll(parameters(lifted));
+    return Elementwise.node(name, operands, lifted.formula());
+  }
+
+  static <F extends Serializable> NdArray tabulate(
+      DType result, long[] extents, Class<F> type, F lambda) {
+    Shape shape = Shape.of(extents);
+    int rank = CONTRACTS.get(type).arguments().size();
+    if (shape.rank() != rank) {
+      throw Errors.argument(
+          "tabulate",
+          "shape %s has %d axes, but the lambda takes %d".formatted(shape, shape.rank(), rank));
+    }
+    NdArray[] indices = new NdArray[rank];
+    for (int axis = 0; axis < rank; axis++) {
+      if (extents[axis] > Integer.MAX_VALUE) {
+        throw Errors.argument(
+            "tabulate", "an int cannot index shape " + shape + "; use mapLong on arange");
+      }
+      indices[axis] = Creation.indices(shape, axis, ScalarType.I32);
+    }
+    return map("tabulate", result, type, lambda, indices);
+  }
+
+  static Contract contract(Class<?> type, ScalarType result) {
+    Contract general = CONTRACTS.get(type);
+    return new Contract(general.method(), general.arguments(), new Form.Scalar(result));
+  }
+
+  /** Converts only where Java would without a cast. A bool is 0 or 1. */
+  static NdArray widened(String name, NdArray array, ScalarType type) {
+    ScalarType own = array.type();
+    boolean widens = own.isFloat() == type.isFloat() ? own.bits() <= type.bits() : type.isFloat();
+    if (!widens && !array.isWeak()) {
+      throw Errors.argument(
+          name,
+          "%s elements may not fit the lambda's %s; convert them with astype"
+              .formatted(own, type.primitive()));
+    }
+    return Promotion.assigned(name, array, type);
+  }
+
+  /** What a lambda captured, as operands. */
+  static List<NdArray> parameters(Lifted lifted) {
+    List<NdArray> operands = new ArrayList<>();
+    for (Object value : lifted.parameters()) {
+      operands.add(parameter(value));
+    }
+    return operands;
+  }
+
+  /** A number's range is left open, so that no new value needs a new kernel. */
+  static NdArray parameter(Object value) {
+    if (value instanceof Lifted.Function function) {
+      return NdArray.stored(Shape.SCALAR, ScalarType.REFERENCE, new HeapStorage(function.target()));
+    }
+    if (value instanceof Character character) {
+      return NdArray.stored(
+          Shape.SCALAR,
+          ScalarType.U16,
+          new HeapStorage(new short[] {(short) character.charValue()}));
+    }
+    if (value.getClass().isArray()) {
+      return table(JavaArrays.copyOf(value));
+    }
+    Object one = JavaArrays.holding(value);
+    return NdArray.stored(
+        Shape.SCALAR, ScalarType.storedAs(one.getClass().componentType()), new HeapStorage(one));
+  }
+
+  static NdArray table(NdArray elements) {
+    return NdArray.of(new Node.Table(), Shape.SCALAR, ScalarType.REFERENCE, elements);
+  }
+}

@@ -1,0 +1,41 @@
+package dev.lockstep.lift;
+
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/** How a Java value is made of scalars. A formula sees only those, in order. */
+public sealed interface Form {
+  /** A primitive, or as a result anything that can be converted to one. */
+  record Scalar(ScalarType type) implements Form {}
+
+  /** A record or a small array. */
+  record Tuple(Class<?> type, List<Form> parts) implements Form {}
+
+  /** An array of {@code length} elements. */
+  static Form array(Class<?> type, int length, Form element) {
+    return new Tuple(type, Collections.nCopies(length, element));
+  }
+
+  /** A primitive, or a record of primitives and other such records. */
+  static Form of(Class<?> type) {
+    if (!type.isRecord()) {
+      return new Scalar(ScalarType.storedAs(type));
+    }
+    return new Tuple(
+        type, Arrays.stream(type.getRecordComponents()).map(part -> of(part.getType())).toList());
+  }
+
+  static List<ScalarType> scalars(List<Form> forms) {
+    List<ScalarType> types = new ArrayList<>();
+    for (Form form : forms) {
+      switch (form) {
+        case Scalar scalar -> types.add(scalar.type());
+        case Tuple tuple -> types.addAll(scalars(tuple.parts()));
+      }
+    }
+    return types;
+  }
+}
