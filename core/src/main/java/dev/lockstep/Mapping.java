@@ -39,9 +39,20 @@ final class Mapping {
     for (NdArray array : arrays) {
       operands.add(widened(name, array, taken));
     }
+    return apply(name, lambda, contract, operands).getFirst();
+  }
+
+  /** A node for each scalar of the result. They share their work where they are fused. */
+  static List<NdArray> apply(
+      String name, Serializable lambda, Contract contract, List<NdArray> arguments) {
     Lifted lifted = Lifter.lift(lambda, contract);
+    List<NdArray> operands = new ArrayList<>(arguments);
     operands.addAll(parameters(lifted));
-    return Elementwise.node(name, operands, lifted.formula());
+    List<NdArray> results = new ArrayList<>();
+    for (int i = 0; i < lifted.formula().results().size(); i++) {
+      results.add(Elementwise.node(name, operands, lifted.formula().only(i)));
+    }
+    return results;
   }
 
   static <F extends Serializable> NdArray tabulate(

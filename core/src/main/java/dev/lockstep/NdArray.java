@@ -684,7 +684,7 @@ public final class NdArray {
   }
 
   public NdArray reduceFloat(float identity, Lambda.Float2 operator, Axes axes) {
-    return new Reduction("reduceFloat", this, axes).by(Operator.of(identity, operator));
+    return new Reduction("reduceFloat", this, axes).by(Operator.ofFloats(identity, operator));
   }
 
   public NdArray reduceInt(int identity, Lambda.Int2 operator, int... axes) {
@@ -692,7 +692,7 @@ public final class NdArray {
   }
 
   public NdArray reduceInt(int identity, Lambda.Int2 operator, Axes axes) {
-    return new Reduction("reduceInt", this, axes).by(Operator.of(identity, operator));
+    return new Reduction("reduceInt", this, axes).by(Operator.ofInts(identity, operator));
   }
 
   public NdArray reduceLong(long identity, Lambda.Long2 operator, int... axes) {
@@ -700,7 +700,7 @@ public final class NdArray {
   }
 
   public NdArray reduceLong(long identity, Lambda.Long2 operator, Axes axes) {
-    return new Reduction("reduceLong", this, axes).by(Operator.of(identity, operator));
+    return new Reduction("reduceLong", this, axes).by(Operator.ofLongs(identity, operator));
   }
 
   /**

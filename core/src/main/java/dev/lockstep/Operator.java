@@ -1,8 +1,11 @@
 package dev.lockstep;
 
+import dev.lockstep.engine.BoundedCache;
 import dev.lockstep.lift.Lifted;
 import dev.lockstep.lift.Lifter;
+import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.ScalarType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,19 +16,25 @@ import java.util.List;
  * @param twice the identity combined with itself
  */
 record Operator(Class<?> type, Serializable lambda, Number identity, Number twice) {
+  private record Key(Formula operator, List<ScalarType> parameters) {}
+
+  /** Tracing a monoid takes longer than reducing a small array. */
+  private static final BoundedCache<Key, Monoid> MONOIDS =
+      new BoundedCache<>(1 << 12, key -> key.operator().terms().size());
+
   static Operator of(double identity, Lambda.Double2 lambda) {
     return new Operator(Lambda.Double2.class, lambda, identity, lambda.apply(identity, identity));
   }
 
-  static Operator of(float identity, Lambda.Float2 lambda) {
+  static Operator ofFloats(float identity, Lambda.Float2 lambda) {
     return new Operator(Lambda.Float2.class, lambda, identity, lambda.apply(identity, identity));
   }
 
-  static Operator of(int identity, Lambda.Int2 lambda) {
+  static Operator ofInts(int identity, Lambda.Int2 lambda) {
     return new Operator(Lambda.Int2.class, lambda, identity, lambda.apply(identity, identity));
   }
 
-  static Operator of(long identity, Lambda.Long2 lambda) {
+  static Operator ofLongs(long identity, Lambda.Long2 lambda) {
     return new Operator(Lambda.Long2.class, lambda, identity, lambda.apply(identity, identity));
   }
 
@@ -46,7 +55,9 @@ record Operator(Class<?> type, Serializable lambda, Number identity, Number twic
         new ArrayList<>(List.of(Mapping.widened(name, values, neutral.type()), neutral));
     operands.addAll(parameters);
     return new Applied(
-        Monoid.of("lambda", lifted.formula(), parameters.stream().map(NdArray::type).toList()),
+        MONOIDS.get(
+            new Key(lifted.formula(), parameters.stream().map(NdArray::type).toList()),
+            key -> Monoid.of("lambda", key.operator(), key.parameters())),
         operands);
   }
 }

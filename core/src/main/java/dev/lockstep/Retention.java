@@ -5,6 +5,7 @@ import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
 import dev.lockstep.graph.Snapshot;
 import dev.lockstep.graph.Value;
+import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -34,7 +35,11 @@ final class Retention {
         depth <= MAX_DEPTH
             ? depth % INSPECTION_GAP == 0
             : depth % MAX_DEPTH == 0 && Integer.bitCount(depth / MAX_DEPTH) == 1;
-    if (depth == 0 || !due || value.isTraced() || !value.markInspected()) {
+    if (depth == 0
+        || !due
+        || value.isTraced()
+        || value.type() == ScalarType.REFERENCE
+        || !value.markInspected()) {
       return false;
     }
     Snapshot snapshot = Snapshot.of(List.of(), List.of(value));

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.DType;
+import dev.lockstep.NdArray;
 import dev.lockstep.io.ArrayFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -128,19 +129,28 @@ class RunCommandTest {
     }
   }
 
-  /** The README's sample is a whole program; those of the guide are statements of one. */
   @Test
-  void theManualsSamplesRun() throws Exception {
+  void mandelbrotIsLiftedAndDrawn() throws Exception {
+    Outcome outcome = run(true, ROOT.resolve("examples/Mandelbrot.java").toString());
+    assertThat(outcome.out()).as(outcome.err()).contains("loop<").doesNotContain("not lifted");
+    NdArray brightness = ArrayFiles.read(folder.resolve("mandelbrot.png")).sum(2);
+    // The set's area is about 1.51, in a frame of 3.2 by 2.4.
+    assertThat(brightness.eq(0).mean().getDouble() * 3.2 * 2.4).isBetween(1.50, 1.53);
+  }
+
+  /** The README's sample is a whole program; those of any other page are statements of one. */
+  @ParameterizedTest
+  @ValueSource(strings = {"README.md", "docs/guide.md", "docs/lambdas.md"})
+  void theManualsSamplesRun(String page) throws Exception {
     ArrayFiles.write(folder.resolve("photo.png"), rng(1).integers(0, 256, 20, 30).astype(DType.U8));
-    Files.writeString(folder.resolve("Readme.java"), samples("README.md"));
-    for (String file :
-        List.of(
-            "Readme.java",
-            program("void main() throws IOException {\n" + samples("docs/guide.md") + "}"))) {
-      Outcome outcome = run(true, file);
-      assertThat(outcome.status()).as(outcome.err()).isZero();
-      assertThat(outcome.out()).contains("kernel");
-    }
+    Outcome outcome =
+        run(
+            true,
+            page.equals("README.md")
+                ? Files.writeString(folder.resolve("Readme.java"), samples(page)).toString()
+                : program("void main() throws IOException {\n" + samples(page) + "}"));
+    assertThat(outcome.status()).as(outcome.err()).isZero();
+    assertThat(outcome.out()).contains("kernel").doesNotContain("not lifted");
   }
 
   private static String samples(String page) throws IOException {

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan with its code, and the rules for where its inputs and outputs live. */
 final class CpuExecutable implements Executable {
+  private static final int COPY_BLOCK = 1 << 16;
+
   private final Plan plan;
   private final List<StageCode> stages = new ArrayList<>();
   private final Buffer[] inputs;
@@ -89,7 +91,13 @@ final class CpuExecutable implements Executable {
     int length = HeapStorage.length(output.shape());
     Object aside = Pool.take(output.type(), length);
     execute(storages, aside);
-    System.arraycopy(aside, 0, target, 0, length);
+    Crew.run(
+        Settings.threads(),
+        Math.ceilDiv(length, COPY_BLOCK),
+        (_, block) -> {
+          int from = (int) block * COPY_BLOCK;
+          System.arraycopy(aside, from, target, from, Math.min(COPY_BLOCK, length - from));
+        });
     Pool.give(aside);
   }
 

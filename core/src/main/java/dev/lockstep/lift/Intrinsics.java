@@ -68,7 +68,7 @@ final class Intrinsics {
     };
   }
 
-  /** Java differs from IEEE 754 on powers of one, and promises every whole power that fits. */
+  /** The commonest exponents take one or two instructions. */
   private static Expr pow(Expr x, Expr y) {
     double exponent = y.op() instanceof Op.Literal literal ? literal.asDouble() : Double.NaN;
     if (exponent == 1 || exponent == -1) {
@@ -80,16 +80,6 @@ final class Intrinsics {
     if (exponent == 0.5) {
       return x.eq(x.lowest()).select(x.highest(), x.sqrt().plus(0));
     }
-    Expr power = x.apply(MathFunction.POW, y);
-    Expr undefined = x.abs().eq(1).and(y.abs().lt(y.highest()).not());
-    Expr large = power.abs().gt(0x1p50).and(power.abs().lt(x.highest()));
-    boolean fractional = Double.isFinite(exponent) && exponent != Math.rint(exponent);
-    return fractional
-        ? power
-        : power.unless(undefined.or(large.and(isWhole(x)).and(isWhole(y))), "power", x, y);
-  }
-
-  private static Expr isWhole(Expr x) {
-    return x.apply(MathFunction.RINT).eq(x);
+    return x.apply(MathFunction.JAVA_POW, y);
   }
 }

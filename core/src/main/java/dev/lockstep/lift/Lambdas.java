@@ -13,7 +13,6 @@ import java.io.UncheckedIOException;
 import java.lang.invoke.SerializedLambda;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +65,7 @@ final class Lambdas {
     if (Arrays.stream(captured).noneMatch(Tables::holdsPrimitives)) {
       return lambda;
     }
-    Map<Object, Object> copies = new IdentityHashMap<>();
+    IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
     Arrays.setAll(
         captured,
         i -> Tables.holdsPrimitives(captured[i]) ? Tables.copy(captured[i], copies) : captured[i]);

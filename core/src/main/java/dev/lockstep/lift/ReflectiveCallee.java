@@ -18,6 +18,7 @@ record ReflectiveCallee(Object lambda, Contract contract) implements Callee {
   public Object call(int result, Object[] scalars) {
     try {
       Iterator<Object> supply = Arrays.asList(scalars).iterator();
+      contract.method().trySetAccessible();
       Object value = contract.method().invoke(lambda, assemble(contract.arguments(), supply));
       List<Object> results = new ArrayList<>();
       takeApart(contract.result(), value, results);

@@ -3,8 +3,8 @@ package dev.lockstep.lift;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Captured arrays of primitives, flat or nested. */
@@ -39,7 +39,7 @@ final class Tables {
   }
 
   /** A deep copy. Arrays that were one array stay so. */
-  static @Nullable Object copy(@Nullable Object array, Map<Object, Object> copies) {
+  static @Nullable Object copy(@Nullable Object array, IdentityHashMap<Object, Object> copies) {
     if (array == null || copies.containsKey(array)) {
       return copies.get(array);
     }

@@ -99,13 +99,16 @@ record Translation(
     List<Object> bound = new ArrayList<>();
     for (int read : parameters) {
       Object value = Objects.requireNonNull(values.get(read));
-      bound.add(read == Reads.LAMBDA ? new Lifted.Function(function(value)) : value);
+      bound.add(read == Reads.LAMBDA ? new Lifted.Function(function(value, values)) : value);
     }
     return new Lifted(formula, bound);
   }
 
-  private Object function(Object lambda) {
-    Object fixed = callsForValues ? Lambdas.withArraysCopied(lambda) : lambda;
+  private Object function(Object lambda, List<@Nullable Object> values) {
+    Object fixed =
+        callsForValues && values.stream().anyMatch(Tables::holdsPrimitives)
+            ? Lambdas.withArraysCopied(lambda)
+            : lambda;
     boolean direct =
         formula.has(op ->
             op instanceof Op.Call(_, Op.Opaque opaque)

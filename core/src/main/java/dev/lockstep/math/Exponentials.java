@@ -4,7 +4,8 @@ import dev.lockstep.scalar.Expr;
 
 /** The exponential and the hyperbolic functions, from x = k ln 2 + r and e^x = 2^k e^r. */
 final class Exponentials {
-  private static final double LN2 = 0.6931471805599453;
+  static final double LN2 = 0.6931471805599453;
+  static final double LN2_REST = 2.3190468138462996e-17;
 
   /** (e^r - 1 - r) / r². */
   private static final Series EXP =
@@ -20,7 +21,7 @@ final class Exponentials {
   private Exponentials() {}
 
   static Wide ln2(Expr like) {
-    return Wide.constant(like, LN2, 2.3190468138462996e-17);
+    return Wide.constant(like, LN2, LN2_REST);
   }
 
   /**

@@ -122,6 +122,17 @@ final class Logarithms {
     return Wide.orderedSum(ofPower.high(), ofM.high()).plusSmall(ofPower.low().plus(ofM.low()));
   }
 
+  /** The same to about 58 bits, for much less work. */
+  static Wide fairLog(Expr x) {
+    Reduced reduced = Reduced.of(x);
+    Wide ofM = reduced.log();
+    // With its last bits cut off, ln 2 times any exponent is exact.
+    double ln2 = Math.scalb(Math.floor(Math.scalb(Exponentials.LN2, 40)), -40);
+    Expr small = reduced.k().fma(Exponentials.LN2 - ln2 + Exponentials.LN2_REST, ofM.low());
+    Wide large = Wide.orderedSum(reduced.k().times(ln2), ofM.high());
+    return large.plusSmall(small).normalised();
+  }
+
   /** The logarithm {@code usual} where x is positive and finite, and IEEE's answer elsewhere. */
   static Expr withEdges(Expr x, Expr usual) {
     Expr edge = x.eq(0).select(x.lowest(), x.lt(0).select(x.constant(Double.NaN), x));

@@ -8,6 +8,7 @@ import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Rewrites a formula into operations that vector units have, with the same results. */
 public final class Lowering {
@@ -26,11 +27,27 @@ public final class Lowering {
         : builder.add(term.op(), term.type(), operands);
   }
 
+  /** A product with a literal of one or two bits; or null. */
+  private static @Nullable Expr byShifts(Expr x, Expr factor) {
+    if (!(factor.op() instanceof Op.Literal(long bits)) || bits <= 0 || Long.bitCount(bits) > 2) {
+      return null;
+    }
+    Expr low = x.shl(Long.numberOfTrailingZeros(bits));
+    return Long.bitCount(bits) == 1
+        ? low
+        : low.plus(x.shl(Long.SIZE - 1 - Long.numberOfLeadingZeros(bits)));
+  }
+
   private static Expr avoidLongOperations(FormulaBuilder builder, Term term, List<Expr> operands) {
     Expr plain = builder.add(term.op(), term.type(), operands);
     if (plain.op() == Primitive.ABS && plain.type() == ScalarType.I64) {
       Expr value = plain.operand(0);
       return value.lt(0).select(value.neg(), value);
+    }
+    if (plain.op() == Primitive.MUL && plain.type() == ScalarType.I64) {
+      Expr shifted = byShifts(plain.operand(0), plain.operand(1));
+      shifted = shifted != null ? shifted : byShifts(plain.operand(1), plain.operand(0));
+      return shifted != null ? shifted : plain;
     }
     if (plain.op() != Primitive.CAST) {
       return plain;

@@ -22,6 +22,8 @@ public enum MathFunction implements Op.Function {
   /** Java's {@code %}. */
   REMAINDER(25),
   POW(90),
+  /** Differs from IEEE 754 on powers of one, and gives every whole power that a double can. */
+  JAVA_POW(90),
   EXP(25),
   EXPM1(30),
   LOG(40),
@@ -63,7 +65,8 @@ public enum MathFunction implements Op.Function {
       case FLOOR_MOD -> Division.floorMod(x, y);
       case QUOTIENT -> Division.quotient(x, y);
       case REMAINDER -> Division.remainder(x, y);
-      case POW -> Powers.pow(x, y);
+      case POW -> Powers.pow(x, y, false);
+      case JAVA_POW -> Powers.pow(x, y, true);
       case EXP -> Exponentials.exp(x);
       case EXPM1 -> Exponentials.expm1(x);
       case LOG -> Logarithms.log(x);

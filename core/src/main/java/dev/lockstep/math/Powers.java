@@ -9,9 +9,12 @@ final class Powers {
   /** Integer exponents of this many bits are done in line. */
   private static final int EXPONENT_BITS = 6;
 
+  /** An exponent up to this does little to magnify the error of the logarithm. */
+  private static final double MODEST = 4;
+
   private Powers() {}
 
-  static Expr pow(Expr x, Expr y) {
+  static Expr pow(Expr x, Expr y, boolean asJava) {
     if (x.type().isInteger()) {
       return integerPower(x, y);
     }
@@ -27,6 +30,11 @@ final class Powers {
     Expr exact = counts.select(Rounding.rint(size), size);
     Expr signed = odd.select(exact.flipSign(x), exact);
     Expr general = one.select(x.constant(1), noRealRoot.select(x.constant(Double.NaN), signed));
+    if (asJava) {
+      Expr undefined = y.abs().lt(y.highest()).not().and(base.eq(1));
+      Expr pastMending = size.gt(0x1p50).and(size.lt(x.highest()));
+      general = general.unless(undefined.or(counts.and(pastMending)), "power", x, y);
+    }
     Expr ordinary = x.gt(0).and(x.lt(x.highest())).and(y.abs().lt(x.highest()));
     return general.usually(size, ordinary.not().or(counts));
   }
@@ -43,7 +51,8 @@ final class Powers {
   }
 
   private static Expr throughWide(Expr base, Expr y) {
-    Wide log = Logarithms.preciseLog(base);
+    boolean modest = y.op() instanceof Op.Literal literal && Math.abs(literal.asDouble()) <= MODEST;
+    Wide log = modest ? Logarithms.fairLog(base) : Logarithms.preciseLog(base);
     return Exponentials.exp(new Wide(Logarithms.withEdges(base, log.high()), log.low()).times(y));
   }
 

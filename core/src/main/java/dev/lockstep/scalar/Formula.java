@@ -51,6 +51,17 @@ public final class Formula {
     return pick(values, results);
   }
 
+  /** The formula for just one of the results. */
+  public Formula only(int result) {
+    if (results.size() == 1) {
+      return this;
+    }
+    FormulaBuilder builder = new FormulaBuilder();
+    return builder.build(
+        List.of(
+            replay(builder, (_, term, x) -> builder.add(term.op(), term.type(), x)).get(result)));
+  }
+
   /** The values at some positions. */
   public static List<Expr> pick(List<Expr> values, List<Integer> positions) {
     List<Expr> picked = new ArrayList<>(positions.size());

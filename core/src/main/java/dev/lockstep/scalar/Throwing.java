@@ -4,7 +4,7 @@ package dev.lockstep.scalar;
 public final class Throwing {
   private Throwing() {}
 
-  /** Never returns. The return type lets a caller write {@code throw} in front. */
+  /** Never returns. The return type lets a caller say that it throws. */
   @SuppressWarnings("unchecked")
   public static <T extends Throwable> RuntimeException asItself(Throwable thrown) throws T {
     throw (T) thrown;

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.DType;
 import dev.lockstep.Lambda;
+import java.math.BigDecimal;
 import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
@@ -19,6 +20,13 @@ import org.junit.jupiter.api.Test;
 
 /** Each lambda here is lifted, and then held to plain Java on every pair of edge values. */
 @Tag("vector")
+@SuppressWarnings({
+  "LongDoubleConversion",
+  "ArrayRecordComponent",
+  "OperatorPrecedence",
+  "IdentityBinaryExpression",
+  "ShortCircuitBoolean"
+}) // Odd Java is the point.
 class JavaSemanticsTest {
   private static final double ROOT = Math.sqrt(2);
   private static final int[] PRIMES = {2, 3, 5, 7, 11};
@@ -336,7 +344,7 @@ class JavaSemanticsTest {
   void lambdasThatAreNotLiftedStillRun() {
     doubles((a, b) -> Double.parseDouble(Double.toString(a)) + b, 0, false);
     doubles((a, _) -> halvings(a), 0, false);
-    doubles((a, b) -> new java.math.BigDecimal(a).signum() * b, 0, false);
+    doubles((a, b) -> new BigDecimal(a).signum() * b, 0, false);
   }
 
   private static int halvings(double x) {

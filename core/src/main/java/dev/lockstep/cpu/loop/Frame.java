@@ -30,6 +30,9 @@ public final class Frame {
   /** How many elements a packing loop has kept so far. */
   int packed;
 
+  /** Elements since a call on this frame was last timed. */
+  int untimed;
+
   private final int given;
   private final Faults faults;
 

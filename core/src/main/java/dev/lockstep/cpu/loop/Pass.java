@@ -3,7 +3,9 @@ package dev.lockstep.cpu.loop;
 import java.util.List;
 
 /** Some of a loop's work on a strip. */
-sealed interface Pass permits TieredSegment, Repetition, Pass.Sequence {
+sealed interface Pass permits TieredSegment, Repetition, Repetition.Together, Pass.Sequence {
+  Pass NOTHING = new Sequence(new Pass[0], new Pass[0]);
+
   void run(Frame frame, int count);
 
   /** Adds how each of its main loops runs, for {@code explain}. */

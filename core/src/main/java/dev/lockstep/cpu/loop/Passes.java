@@ -28,6 +28,12 @@ final class Passes {
     return once.length == 0 && each.length == 1 ? each[0] : new Pass.Sequence(once, each);
   }
 
+  /** For a segment that only ever runs on a single element. */
+  Pass compileForOne(Segment whole) {
+    return new Pass.Sequence(
+        new Pass[0], split(whole.with(Lowering.apply(whole.formula())).forOne()));
+  }
+
   private Pass[] split(Segment segment) {
     List<Segment> parts = Splitter.split(segment, this);
     Pass[] passes = new Pass[parts.size()];

@@ -53,10 +53,8 @@ record Prelude(Segment once, Segment rest) {
         after.add(rest.copy(term, after));
       }
     }
-    // For one element a stream is as good as a uniform, and only work on streams is split.
-    List<Address> streams = whole.arguments().stream().map(Address::asStream).toList();
     return new Prelude(
-        new Segment(once.build(handedOn), streams, stores, Storing.IN_PLACE),
+        new Segment(once.build(handedOn), whole.arguments(), stores, Storing.IN_PLACE).forOne(),
         whole.with(rest.build(Formula.pick(after, whole.formula().results())), arguments));
   }
 }

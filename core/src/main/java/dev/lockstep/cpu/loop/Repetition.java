@@ -2,7 +2,6 @@ package dev.lockstep.cpu.loop;
 
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs an inner loop for a whole strip: a few masked turns for every element, over and over until
@@ -15,18 +14,42 @@ final class Repetition implements Pass {
 
   private static final int SCATTER_COST = 32;
 
+  private static final int SAMPLES = 24;
+  private static final int[] ALL_DONE = new int[Bank.STRIP];
+
   /** Rounds after which a loop may be one that never ends, on a value that an error left behind. */
   private static final int LONG_RUN = 1 << 12;
 
   /**
-   * The passes.
+   * The passes of any inner loop.
    *
    * @param turns takes the varying state some turns on
-   * @param uniformTurns does the same for state that all elements share
-   * @param putAway copies the results to their homes, by each element's origin
+   * @param uniformTurns then does the same for state that all elements share
    */
-  record Code(
-      Pass enter, Pass turns, @Nullable Pass uniformTurns, Pass putAway, Pass pack, Pass leave) {}
+  record Code(Pass enter, Pass turns, Pass uniformTurns, Pass leave) {
+    void round(Frame frame, int count, int number) {
+      turns.run(frame, count);
+      uniformTurns.run(frame, 1);
+      frame.poll(number % LONG_RUN == 0);
+    }
+  }
+
+  /** A loop that all elements leave at once, as when it counts to a captured number. */
+  record Together(Code code, Address running) implements Pass {
+    @Override
+    public void run(Frame frame, int count) {
+      code.enter().run(frame, count);
+      for (int rounds = 1; ((int[]) frame.array(running))[running.distance()] != 0; rounds++) {
+        code.round(frame, count, rounds);
+      }
+      code.leave().run(frame, count);
+    }
+
+    @Override
+    public void describe(List<String> statuses) {
+      code.turns().describe(statuses);
+    }
+  }
 
   /**
    * The scratch that this class itself touches.
@@ -39,6 +62,11 @@ final class Repetition implements Pass {
       Address running, Address origins, List<Address> results, List<Address> homes, int packed) {}
 
   private final Code code;
+
+  /** Copies the results to their homes, by each element's origin. */
+  private final Pass putAway;
+
+  private final Pass pack;
   private final Strips strips;
   private final int roundCost;
   private final int packingCost;
@@ -46,8 +74,10 @@ final class Repetition implements Pass {
   /** A round may run past the last element up to a multiple of this, which spares it a tail. */
   private final int multiple;
 
-  Repetition(Code code, Strips strips, int roundCost, int multiple) {
+  Repetition(Code code, Pass putAway, Pass pack, Strips strips, int roundCost, int multiple) {
     this.code = code;
+    this.putAway = putAway;
+    this.pack = pack;
     this.strips = strips;
     this.roundCost = roundCost;
     this.packingCost = PACK_COST * strips.packed() + SCATTER_COST * strips.results().size();
@@ -63,28 +93,22 @@ final class Repetition implements Pass {
     int covered = count;
     long wasted = 0;
     for (int rounds = 1; ; rounds++) {
-      code.turns().run(frame, covered);
-      int running = sum(ints, first, present);
-      if (running == 0) {
+      code.round(frame, covered, rounds);
+      if (Arrays.mismatch(ints, first, first + present, ALL_DONE, 0, present) < 0) {
         break;
       }
-      if (code.uniformTurns() != null) {
-        code.uniformTurns().run(frame, 1);
-      }
-      int needed = Math.min(covered, running + (-running & (multiple - 1)));
-      wasted += (long) (covered - needed) * roundCost;
+      wasted += (long) Math.max(0, covered - covering(estimate(ints, first, present))) * roundCost;
       if (wasted > (long) covered * packingCost) {
         pack(frame, present, present == count);
-        Arrays.fill(ints, first, first + running, 1);
-        Arrays.fill(ints, first + running, first + needed, 0);
-        present = running;
-        covered = needed;
+        present = frame.packed;
+        covered = Math.min(covered, covering(present));
+        Arrays.fill(ints, first, first + present, 1);
+        Arrays.fill(ints, first + present, first + covered, 0);
         wasted = 0;
       }
-      frame.poll(rounds % LONG_RUN == 0);
     }
     if (present < count) {
-      code.putAway().run(frame, present);
+      putAway.run(frame, present);
       copy(frame, strips.homes(), strips.results(), count);
     }
     code.leave().run(frame, count);
@@ -99,17 +123,23 @@ final class Repetition implements Pass {
         ints[first + i] = i;
       }
     } else {
-      code.putAway().run(frame, present);
+      putAway.run(frame, present);
     }
-    code.pack().run(frame, present);
+    pack.run(frame, present);
   }
 
-  private static int sum(int[] flags, int first, int count) {
+  private int covering(int elements) {
+    return elements + (-elements & (multiple - 1));
+  }
+
+  /** About how many are running. Counting them all would take as long as a short round. */
+  private static int estimate(int[] flags, int first, int count) {
+    int step = count / SAMPLES | 1;
     int sum = 0;
-    for (int i = first; i < first + count; i++) {
+    for (int i = first; i < first + count; i += step) {
       sum += flags[i];
     }
-    return sum;
+    return Math.max(1, sum * step);
   }
 
   private static void copy(Frame frame, List<Address> sources, List<Address> targets, int count) {

@@ -1,5 +1,6 @@
 package dev.lockstep.cpu.loop;
 
+import dev.lockstep.math.Lowering;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
@@ -26,7 +27,7 @@ final class RepetitionBuilder {
    * About how many instructions a round takes, so that loading and storing the state is a small
    * part.
    */
-  private static final int ROUND_COST = 64;
+  private static final int ROUND_COST = 48;
 
   private static final int NONE = -1;
 
@@ -55,6 +56,7 @@ final class RepetitionBuilder {
   /** The arguments that have a value for each element, with the operand that each starts as. */
   private final Map<Integer, Integer> varying = new TreeMap<>();
 
+  private final boolean together;
   private final int running;
 
   RepetitionBuilder(Segment whole, Passes passes) {
@@ -62,22 +64,23 @@ final class RepetitionBuilder {
     this.passes = passes;
     this.repeat = whole.repeatTerm();
     this.operands = whole.terms().get(repeat).operands();
-    this.body = ((Op.Repeat) whole.terms().get(repeat).op()).body();
+    this.body = Lowering.apply(((Op.Repeat) whole.terms().get(repeat).op()).body());
     this.parts = body.results().size() - 1;
     this.arguments = new ArrayList<>(whole.arguments());
-    this.harmless =
-        !body.has(op -> op instanceof Op.Function || op instanceof Op.Repeat || op.isGuard());
+    this.harmless = !body.has(op -> op instanceof Op.Repeat || op.isGuard());
     this.uniform = uniformOperands();
+    this.together = uniformTerms(uniform).get(body.results().getFirst());
     this.read = new int[operands.size()];
     this.kept = new int[parts];
     Arrays.setAll(read, i -> !uniform.get(i) ? newVarying(i) : i < parts ? newUniform(i) : NONE);
     Arrays.fill(kept, NONE);
     for (Term term : whole.terms()) {
       if (term.op() instanceof Op.Part(int part)) {
-        kept[part] = uniform.get(part) ? newVarying(part) : read[part];
+        kept[part] = uniform.get(part) && !together ? newVarying(part) : read[part];
       }
     }
-    this.running = newArgument(passes.strip(ScalarType.I32));
+    Address flags = passes.strip(ScalarType.I32);
+    this.running = newArgument(together ? flags.asUniform() : flags);
   }
 
   /** A counter is, and then a table that it indexes is read once for the whole strip. */
@@ -91,14 +94,17 @@ final class RepetitionBuilder {
         .forEach(same::set);
     for (int before = -1; before != same.cardinality(); ) {
       before = same.cardinality();
-      BitSet terms =
-          body.dependingOnlyOn(
-              term -> !(term.op() instanceof Op.Argument argument) || same.get(argument.index()));
+      BitSet terms = uniformTerms(same);
       IntStream.range(0, parts)
           .filter(part -> !terms.get(body.results().get(part + 1)))
           .forEach(same::clear);
     }
     return same;
+  }
+
+  private BitSet uniformTerms(BitSet same) {
+    return body.dependingOnlyOn(
+        term -> !(term.op() instanceof Op.Argument argument) || same.get(argument.index()));
   }
 
   private ScalarType typeOf(int operand) {
@@ -119,12 +125,31 @@ final class RepetitionBuilder {
     return newArgument(passes.strip(typeOf(operand)).asUniform());
   }
 
-  Repetition build() {
-    int unroll = harmless ? Math.clamp(ROUND_COST / (body.cost() + 2), 1, MAX_UNROLL) : 1;
+  Pass build() {
+    BitSet free = uniformTerms(uniform);
+    int cost =
+        IntStream.range(0, body.terms().size())
+                .filter(term -> !free.get(term))
+                .map(term -> body.terms().get(term).op().cost())
+                .sum()
+            + 2;
+    int unroll = harmless ? Math.clamp(ROUND_COST / cost, 1, MAX_UNROLL) : 1;
     Map<Integer, Expr> round = round(unroll);
     Map<Integer, Expr> shared = new TreeMap<>(round);
     shared.keySet().removeIf(argument -> !arguments.get(argument).uniform());
     round.keySet().removeAll(shared.keySet());
+    Repetition.Code code =
+        new Repetition.Code(
+            passes.compile(segment(first())),
+            round.isEmpty() ? Pass.NOTHING : passes.compile(segment(round)),
+            shared.isEmpty() ? Pass.NOTHING : passes.compileForOne(segment(shared)),
+            leave());
+    return together
+        ? new Repetition.Together(code, arguments.get(running))
+        : withPacking(code, unroll * cost);
+  }
+
+  private Repetition withPacking(Repetition.Code code, int roundCost) {
     int origins = newArgument(passes.strip(ScalarType.I32));
     List<Integer> results =
         Arrays.stream(kept).filter(argument -> argument != NONE).boxed().toList();
@@ -136,20 +161,16 @@ final class RepetitionBuilder {
     List<Expr> present = loaded(packed, running);
     present.add(present.removeLast().to(ScalarType.BOOL));
     return new Repetition(
-        new Repetition.Code(
-            storing(first()),
-            storing(round),
-            shared.isEmpty() ? null : storing(shared),
-            compile(lasts, homes, Storing.SCATTERED),
-            compile(present, addresses(packed), Storing.PACKED),
-            leave()),
+        code,
+        passes.compile(segment(lasts, homes, Storing.SCATTERED)),
+        passes.compile(segment(present, addresses(packed), Storing.PACKED)),
         new Repetition.Strips(
             arguments.get(running),
             arguments.get(origins),
             addresses(results),
             homes,
             packed.size()),
-        unroll * body.cost() + 2 * packed.size(),
+        roundCost + 2 * packed.size(),
         harmless ? TieredSegment.MIN_STRIP : 1);
   }
 
@@ -188,7 +209,7 @@ final class RepetitionBuilder {
         boolean masked = kept[part] == read[part] || !(harmless || uniform.get(part));
         state.set(part, masked ? active.select(next.get(part), state.get(part)) : next.get(part));
         values.put(read[part], state.get(part));
-        if (kept[part] != NONE && uniform.get(part)) {
+        if (kept[part] != NONE && kept[part] != read[part]) {
           Expr before = values.getOrDefault(kept[part], builder.argument(kept[part], typeOf(part)));
           values.put(kept[part], active.select(next.get(part), before));
         }
@@ -225,12 +246,12 @@ final class RepetitionBuilder {
     return some.stream().map(argument -> arguments.get(argument).asStream()).toList();
   }
 
-  private Pass storing(Map<Integer, Expr> values) {
-    return compile(List.copyOf(values.values()), addresses(values.keySet()), Storing.IN_PLACE);
+  private Segment segment(Map<Integer, Expr> values) {
+    return segment(List.copyOf(values.values()), addresses(values.keySet()), Storing.IN_PLACE);
   }
 
-  private Pass compile(List<Expr> values, List<Address> targets, Storing storing) {
+  private Segment segment(List<Expr> values, List<Address> targets, Storing storing) {
     Formula formula = values.getFirst().builder().build(values);
-    return passes.compile(new Segment(formula, List.copyOf(arguments), targets, storing));
+    return new Segment(formula, List.copyOf(arguments), targets, storing);
   }
 }

@@ -2,6 +2,7 @@ package dev.lockstep.cpu.loop;
 
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
@@ -20,6 +21,11 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
 
   Segment with(Formula other, List<Address> addresses) {
     return new Segment(other, List.copyOf(addresses), results, storing);
+  }
+
+  /** For one element a stream is as good as a uniform, and only work on streams is split. */
+  Segment forOne() {
+    return with(formula, arguments.stream().map(Address::asStream).toList());
   }
 
   boolean folds() {
@@ -50,13 +56,18 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
     return formula.dependingOnlyOn(this::isUniform);
   }
 
-  /** Those of them that any form of the loop can compute before it starts. */
+  /**
+   * Those of them that any form of the loop can compute before it starts. None needs a branch, for
+   * which the JIT would discard a vector form on the day that it first went the other way.
+   */
   BitSet invariants() {
-    return formula.dependingOnlyOn(term ->
-        isUniform(term)
-            && !(term.op() instanceof Op.Lookup
-                || term.op() instanceof Op.Repeat
-                || term.op() instanceof Op.Call));
+    return formula.dependingOnlyOn(term -> isUniform(term) && isStraight(term.op()));
+  }
+
+  private static boolean isStraight(Op op) {
+    return op instanceof Primitive primitive
+        ? !primitive.isComparison() && primitive != Primitive.SELECT
+        : op instanceof Op.Argument || op instanceof Op.Literal;
   }
 
   private boolean isUniform(Term term) {

@@ -21,7 +21,7 @@ final class Splitter {
   static final int MAX_OPERATIONS = 64;
 
   /** A mask takes several instructions to store and to load. */
-  private static final int MASK_WEIGHT = 4;
+  private static final int MASK_WEIGHT = 2;
 
   private final Segment whole;
   private final List<Term> terms;
@@ -123,6 +123,11 @@ final class Splitter {
     return best;
   }
 
+  /** A short mask would be stored as bools one lane at a time. */
+  private ScalarType storedType(int term) {
+    return terms.get(term).type() == ScalarType.BOOL ? ScalarType.I32 : terms.get(term).type();
+  }
+
   private List<Integer> crossing(int from, int to) {
     List<Integer> crossing = new ArrayList<>();
     for (int i = from; i < to; i++) {
@@ -141,7 +146,7 @@ final class Splitter {
       if (i >= from || !work.get(i)) {
         values.set(i, builder.copy(term, values));
       } else if (lastUse[i] >= from) {
-        values.set(i, builder.argument(argumentOf[i], term.type(), term.type().range()));
+        values.set(i, builder.argument(argumentOf[i], storedType(i)).to(term.type()));
       }
     }
     if (to == terms.size()) {
@@ -154,7 +159,8 @@ final class Splitter {
       arguments.add(stripFor(term, to));
     }
     return new Segment(
-        builder.build(Formula.pick(values, handedOn)),
+        builder.build(
+            handedOn.stream().map(term -> values.get(term).to(storedType(term))).toList()),
         before,
         List.copyOf(arguments.subList(before.size(), arguments.size())),
         Storing.IN_PLACE);
@@ -164,9 +170,9 @@ final class Splitter {
    * Takes over the strip of a value that is last used before {@code cut}, to keep scratch small.
    */
   private Address stripFor(int term, int cut) {
-    ScalarType type = terms.get(term).type();
+    ScalarType type = storedType(term);
     for (int earlier : holders) {
-      if (lastUse[earlier] < cut && terms.get(earlier).type() == type) {
+      if (lastUse[earlier] < cut && storedType(earlier) == type) {
         holders.set(holders.indexOf(earlier), term);
         return arguments.get(argumentOf[earlier]);
       }

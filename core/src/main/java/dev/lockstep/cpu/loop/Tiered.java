@@ -11,6 +11,14 @@ abstract sealed class Tiered<F> permits TieredSegment, Blocks {
   /** Elements that the scalar form handles before warming up is worth its cost. */
   private static final int BUSY = 200_000;
 
+  /** Code that the JIT has discarded takes longer than this for an instruction. */
+  private static final long UNCOMPILED_NANOS = 10;
+
+  /** Slow calls in a row that mean that, since a single one may have met a pause. */
+  private static final int STRIKES = 3;
+
+  private static final int MAX_RELAPSES = 8;
+
   private final Vectorising vectorising;
   private volatile @Nullable F vector;
   private volatile boolean rejected;
@@ -18,6 +26,10 @@ abstract sealed class Tiered<F> permits TieredSegment, Blocks {
 
   /** Racy, which only makes the count low. */
   private int handled;
+
+  private int strikes;
+  private int relapses;
+  private @Nullable F emitted;
 
   /** Runs a form on made-up data. */
   interface Trial<F> {
@@ -60,13 +72,47 @@ abstract sealed class Tiered<F> permits TieredSegment, Blocks {
 
   private synchronized @Nullable F requestVector() {
     if (awaitsWork && vectorising == Vectorising.AT_ONCE) {
-      vector = emitVector();
+      vector = vectorForm();
       awaitsWork = false;
     } else if (awaitsWork) {
       awaitsWork = !Warmup.offer(this);
       handled = 0;
     }
     return vector;
+  }
+
+  final synchronized F vectorForm() {
+    if (emitted == null) {
+      emitted = emitVector();
+    }
+    return emitted;
+  }
+
+  /** Whether the next call of the vector form should be timed, whatever its size. */
+  final boolean isSuspect() {
+    return strikes > 0;
+  }
+
+  /** Sends the vector form back to be warmed, if it seems that the JIT has discarded it. */
+  final void timed(long nanos, long instructions) {
+    if (nanos > UNCOMPILED_NANOS * instructions) {
+      strike();
+    } else if (strikes > 0) {
+      strikes = 0;
+    }
+  }
+
+  private synchronized void strike() {
+    if (vectorising == Vectorising.WHEN_WARM
+        && vector != null
+        && relapses < MAX_RELAPSES
+        && ++strikes >= STRIKES) {
+      relapses++;
+      strikes = 0;
+      vector = null;
+      handled = BUSY;
+      awaitsWork = true;
+    }
   }
 
   final void adopt(F warmed) {

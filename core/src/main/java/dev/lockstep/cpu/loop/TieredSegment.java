@@ -14,7 +14,15 @@ final class TieredSegment extends Tiered<Body> implements Pass {
   /** Shorter strips are left to the scalar form. */
   static final int MIN_STRIP = 8;
 
+  /** A prime, so that each segment of a loop has its turn. */
+  private static final int TIMING_GAP = 49_999;
+
   private final Segment segment;
+  private final int perTurn;
+
+  /** Set before the vector form exists. */
+  private int lanes = 1;
+
   private final Body scalar;
 
   /** Takes over where a shortcut fails. Some data does that often, so it has a vector form too. */
@@ -23,6 +31,7 @@ final class TieredSegment extends Tiered<Body> implements Pass {
   TieredSegment(Segment segment, Vectorising vectorising) {
     super(segment.scalarReason() == null ? vectorising : Vectorising.NEVER);
     this.segment = segment;
+    this.perTurn = segment.formula().cost() + segment.arguments().size() + segment.results().size();
     this.general =
         segment.hasShortcuts() ? new TieredSegment(segment.general(), vectorising) : null;
     this.scalar = general != null ? general.scalar : LoopEmitter.scalar(segment);
@@ -45,7 +54,7 @@ final class TieredSegment extends Tiered<Body> implements Pass {
       scalar.run(frame, from, to);
       return;
     }
-    for (int done = vector.run(frame, from, to); done < to; ) {
+    for (int done = watched(vector, frame, from, to); done < to; ) {
       int end = done + Math.min(to - done, general == null ? DETOUR : Bank.STRIP);
       if (general == null) {
         scalar.run(frame, done, end);
@@ -56,6 +65,26 @@ final class TieredSegment extends Tiered<Body> implements Pass {
     }
   }
 
+  /** Now and then, the start of a call is timed. */
+  private int watched(Body vector, Frame frame, int from, int to) {
+    frame.untimed = Math.min(frame.untimed, TIMING_GAP) + Math.min(to - from, TIMING_GAP);
+    if ((frame.untimed < TIMING_GAP && !isSuspect()) || to - from < Bank.STRIP / 4) {
+      return vector.run(frame, from, to);
+    }
+    frame.untimed %= TIMING_GAP;
+    int end = Math.min(to, from + Bank.STRIP);
+    long start = System.nanoTime();
+    int done = vector.run(frame, from, end);
+    if (done - from >= Bank.STRIP / 8) {
+      timed(System.nanoTime() - start, instructions(done - from));
+    }
+    return end < to ? vector.run(frame, done, to) : done;
+  }
+
+  private long instructions(int elements) {
+    return (long) elements / lanes * perTurn;
+  }
+
   @Override
   Body scalar() {
     return scalar;
@@ -63,6 +92,7 @@ final class TieredSegment extends Tiered<Body> implements Pass {
 
   @Override
   Body emitVector() {
+    lanes = shape().count();
     return LoopEmitter.vector(segment, shape());
   }
 
@@ -77,7 +107,6 @@ final class TieredSegment extends Tiered<Body> implements Pass {
 
   @Override
   Trial<Body> newTrial() {
-    int lanes = shape().count();
     int probe = Math.min(64 * lanes, Bank.STRIP);
     Frame frame = frameOfOnes(Bank.STRIP);
     int guards = (int) segment.terms().stream().filter(term -> term.op().isGuard()).count();
@@ -106,9 +135,7 @@ final class TieredSegment extends Tiered<Body> implements Pass {
 
       @Override
       public long instructions() {
-        return (long) probe
-            / lanes
-            * (segment.formula().cost() + segment.arguments().size() + segment.results().size());
+        return TieredSegment.this.instructions(probe);
       }
     };
   }

@@ -44,7 +44,7 @@ final class Warmup<F> {
 
   private Warmup(Tiered<F> code) {
     this.code = code;
-    this.vector = code.emitVector();
+    this.vector = code.vectorForm();
     this.trial = code.newTrial();
   }
 
