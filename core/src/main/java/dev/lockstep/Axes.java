@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The axes to reduce, for when they should be kept: {@code x.sum(Axes.of(1).keepdims())}. */
 public final class Axes {
   private final int @Nullable [] axes;
-  final boolean kept;
+  private final boolean kept;
 
   private Axes(int @Nullable [] axes, boolean kept) {
     this.axes = axes;
@@ -43,6 +43,16 @@ public final class Axes {
       resolved.add(own);
     }
     return resolved;
+  }
+
+  /** The shape that reducing these axes leaves. */
+  Shape resultShape(String operation, Shape shape) {
+    List<Integer> reduced = resolve(operation, shape);
+    Shape left = shape;
+    for (int axis : reduced) {
+      left = left.with(axis, 1);
+    }
+    return kept ? left : shape.select(shape.axesOtherThan(reduced));
   }
 
   static int resolve(String operation, int axis, Shape shape) {

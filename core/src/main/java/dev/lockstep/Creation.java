@@ -12,7 +12,11 @@ final class Creation {
 
   /** Each element's position in row-major order, as I64. */
   static NdArray positions(Shape shape) {
-    return NdArray.of(new Node.Index(), shape, ScalarType.I64);
+    return positions(shape, ScalarType.I64);
+  }
+
+  static NdArray positions(Shape shape, ScalarType type) {
+    return NdArray.of(new Node.Index(), shape, type);
   }
 
   /** Each element's index along one axis, in a shape that broadcasts to the whole. */
@@ -20,7 +24,7 @@ final class Creation {
     long[] extents = new long[shape.rank() - axis];
     Arrays.fill(extents, 1);
     extents[0] = shape.extent(axis);
-    return NdArray.of(new Node.Index(), Shape.of(extents), type);
+    return positions(Shape.of(extents), type);
   }
 
   static NdArray full(Number value, ScalarType type, Shape shape) {

@@ -201,7 +201,8 @@ final class Elementwise {
     return result.type() == ScalarType.BOOL ? result : NdArray.weak(result.value(), null);
   }
 
-  private static NdArray cached(
+  /** A map whose body is the same for equal keys and types, and so is traced only once. */
+  static NdArray cached(
       String operation,
       Object key,
       ScalarType type,

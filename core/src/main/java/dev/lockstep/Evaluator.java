@@ -55,10 +55,24 @@ final class Evaluator {
 
   /** The graph below the roots, after keeping what is being asked for a second time. */
   private static Snapshot snapshot(List<Value> roots) {
-    Snapshot snapshot = Snapshot.of(List.of(), roots);
+    Snapshot snapshot = afterLoops(roots);
     return keep(Retention.worthKeeping(snapshot, Value::wasPassedThrough))
         ? Snapshot.of(List.of(), roots)
         : snapshot;
+  }
+
+  /** The graph below the roots, once its loops have run and all their results are kept. */
+  private static Snapshot afterLoops(List<Value> roots) {
+    Snapshot snapshot = Snapshot.of(List.of(), roots);
+    boolean ran = false;
+    for (Value value : snapshot.values()) {
+      List<Value> results = value.companions();
+      if (!results.isEmpty()) {
+        compute(Snapshot.of(List.of(), results), results);
+        ran = true;
+      }
+    }
+    return ran ? Snapshot.of(List.of(), roots) : snapshot;
   }
 
   /** Computes a value to drop its history, and with it whatever its siblings have needed before. */
@@ -73,7 +87,7 @@ final class Evaluator {
       return false;
     }
     try {
-      compute(Snapshot.of(List.of(), values), values);
+      compute(afterLoops(values), values);
       return true;
     } catch (CancellationException cancelled) {
       throw cancelled;
@@ -83,7 +97,12 @@ final class Evaluator {
     }
   }
 
-  private static void compute(Snapshot snapshot, List<Value> outputs) {
+  private static void compute(Snapshot snapshot, List<Value> wanted) {
+    List<Value> outputs = new ArrayList<>(wanted);
+    outputs.removeIf(value -> value.storage() != null);
+    if (outputs.isEmpty()) {
+      return;
+    }
     List<Storage> results = prepare(snapshot, outputs).run(snapshot.storages());
     for (int i = 0; i < outputs.size(); i++) {
       outputs.get(i).settle(results.get(i));

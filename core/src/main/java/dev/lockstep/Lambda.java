@@ -140,6 +140,11 @@ public final class Lambda {
     Object apply(long a, long b, long c, long d);
   }
 
+  /** An operator on tuples. */
+  public interface Records<R extends Record> extends Serializable {
+    R apply(R a, R b);
+  }
+
   public interface Index1 extends Serializable {
     double apply(int i);
   }

@@ -333,6 +333,57 @@ public final class Lockstep {
     return Mapping.tabulate(result, shape, Lambda.Int4ToAny.class, f);
   }
 
+  // Building blocks
+
+  /** A scan of tuples, with one array for each part of a {@link Combiner#ofRecords} record. */
+  public static List<NdArray> scan(List<NdArray> parts, Combiner combiner, Scan scan) {
+    return scan.of("scan", combiner, parts);
+  }
+
+  /** Combines the values of each distinct key, in row-major order. */
+  public static Groups reduceByKey(NdArray keys, NdArray values, Combiner combiner) {
+    return Grouping.reduceByKey(keys, values, combiner, Capacity.EXACT);
+  }
+
+  public static Groups reduceByKey(NdArray keys, NdArray values, Combiner combiner, long capacity) {
+    return Grouping.reduceByKey(keys, values, combiner, Capacity.of("reduceByKey", capacity));
+  }
+
+  /** How often each integer from 0 to the greatest occurs, as i64. */
+  public static NdArray bincount(NdArray x) {
+    return bincount(x, 0);
+  }
+
+  /** With at least this many bins; inside {@code compile} or {@code iterate}, exactly this many. */
+  public static NdArray bincount(NdArray x, long minlength) {
+    return Counting.bincount(x, null, minlength);
+  }
+
+  /** The f64 sum of each integer's weights. */
+  public static NdArray bincount(NdArray x, NdArray weights, long minlength) {
+    return Counting.bincount(x, weights, minlength);
+  }
+
+  /** The i64 count of elements in each bin. */
+  public static Histogram histogram(NdArray x, Bins bins) {
+    return bins.of(x, null);
+  }
+
+  /** The f64 sum of each bin's weights. */
+  public static Histogram histogram(NdArray x, Bins bins, NdArray weights) {
+    return bins.of(x, weights);
+  }
+
+  /** Straight lines between values at rising points, and level beyond the ends; as f64. */
+  public static NdArray interp(NdArray x, NdArray points, NdArray values) {
+    return Searching.interp(x, points, values);
+  }
+
+  /** A loop in the graph, from this first state. */
+  public static Iteration iterate(NdArray... state) {
+    return new Iteration(List.of(state));
+  }
+
   // Evaluation
 
   /** Computes several arrays in one plan, so that they share their common work. */

@@ -16,7 +16,7 @@ import java.util.List;
 
 /** Builds nodes from users' lambdas. */
 final class Mapping {
-  /** The argument types of each interface in {@link Lambda}, with its method. */
+  /** The method of each interface in {@link Lambda}, with its argument types. */
   private static final ClassValue<Contract> CONTRACTS =
       new ClassValue<>() {
         @Override
@@ -75,7 +75,7 @@ final class Mapping {
     return map("tabulate", result, type, lambda, indices);
   }
 
-  static Contract contract(Class<?> type, ScalarType result) {
+  private static Contract contract(Class<?> type, ScalarType result) {
     Contract general = CONTRACTS.get(type);
     return new Contract(general.method(), general.arguments(), new Form.Scalar(result));
   }

@@ -665,42 +665,253 @@ public final class NdArray {
     return Lockstep.sqrt(nanvar(axes, ddof));
   }
 
-  /**
-   * Combines elements with an associative operator, which need not commute: operands stay in
-   * row-major order. The lambda is lifted as by {@link Lockstep#map(NdArray, Lambda.Double1)}.
-   *
-   * @param identity leaves any value as it is, and may be used any number of times
-   */
+  /** Short for {@code reduce(Combiner.of(identity, operator), axes)}. */
   public NdArray reduce(double identity, Lambda.Double2 operator, int... axes) {
-    return reduce(identity, operator, Axes.of(axes));
+    return reduce(Combiner.of(identity, operator), axes);
   }
 
-  public NdArray reduce(double identity, Lambda.Double2 operator, Axes axes) {
-    return new Reduction("reduce", this, axes).by(Operator.of(identity, operator));
+  /** Combines the elements in row-major order. */
+  public NdArray reduce(Combiner combiner, int... axes) {
+    return reduce(combiner, Axes.of(axes));
   }
 
-  public NdArray reduceFloat(float identity, Lambda.Float2 operator, int... axes) {
-    return reduceFloat(identity, operator, Axes.of(axes));
+  public NdArray reduce(Combiner combiner, Axes axes) {
+    return new Reduction("reduce", this, axes).by(combiner);
   }
 
-  public NdArray reduceFloat(float identity, Lambda.Float2 operator, Axes axes) {
-    return new Reduction("reduceFloat", this, axes).by(Operator.ofFloats(identity, operator));
+  /** One result for each segment of an axis. An empty segment gives the identity. */
+  public NdArray reduceSegments(Combiner combiner, Segments segments, int axis) {
+    return segments.reduce("reduceSegments", this, combiner, axis);
   }
 
-  public NdArray reduceInt(int identity, Lambda.Int2 operator, int... axes) {
-    return reduceInt(identity, operator, Axes.of(axes));
+  /** The middle value, or the mean of the two; NaN if any element is. */
+  public NdArray median(int... axes) {
+    return median(Axes.of(axes));
   }
 
-  public NdArray reduceInt(int identity, Lambda.Int2 operator, Axes axes) {
-    return new Reduction("reduceInt", this, axes).by(Operator.ofInts(identity, operator));
+  public NdArray median(Axes axes) {
+    return Quantiles.of("median", this, new double[] {0.5}, axes).squeeze(0);
   }
 
-  public NdArray reduceLong(long identity, Lambda.Long2 operator, int... axes) {
-    return reduceLong(identity, operator, Axes.of(axes));
+  /** The value at a fraction of the way through the sorted elements, interpolated linearly. */
+  public NdArray quantile(double fraction, int... axes) {
+    return quantile(new double[] {fraction}, Axes.of(axes)).squeeze(0);
   }
 
-  public NdArray reduceLong(long identity, Lambda.Long2 operator, Axes axes) {
-    return new Reduction("reduceLong", this, axes).by(Operator.ofLongs(identity, operator));
+  /** Several quantiles from one sort, along a new first axis. */
+  public NdArray quantile(double[] fractions, Axes axes) {
+    return Quantiles.of("quantile", this, fractions, axes);
+  }
+
+  // Scans
+
+  /** The running combination along an axis. */
+  public NdArray scan(Combiner combiner, Scan scan) {
+    return scan.of("scan", combiner, List.of(this)).getFirst();
+  }
+
+  /** The running sum of the elements in row-major order. Integers and bools add up as i64. */
+  public NdArray cumsum() {
+    return flatten().cumsum(0);
+  }
+
+  public NdArray cumsum(int axis) {
+    return Scan.along(axis).of("cumsum", Combiner.SUM, List.of(this)).getFirst();
+  }
+
+  public NdArray cumprod() {
+    return flatten().cumprod(0);
+  }
+
+  public NdArray cumprod(int axis) {
+    return Scan.along(axis).of("cumprod", Combiner.PROD, List.of(this)).getFirst();
+  }
+
+  /** The running minimum, which stays NaN once it meets one. */
+  public NdArray cummin() {
+    return flatten().cummin(0);
+  }
+
+  public NdArray cummin(int axis) {
+    return Scan.along(axis).of("cummin", Combiner.MIN, List.of(this)).getFirst();
+  }
+
+  public NdArray cummax() {
+    return flatten().cummax(0);
+  }
+
+  public NdArray cummax(int axis) {
+    return Scan.along(axis).of("cummax", Combiner.MAX, List.of(this)).getFirst();
+  }
+
+  /**
+   * Steele's copy-scan: each element that is not valid takes the last valid one before it, if any.
+   */
+  public NdArray fillForward(NdArray valid, int axis) {
+    int own = Axes.resolve("fillForward", axis, extents());
+    NdArray flags = Segments.ofFlags(valid).starts("fillForward", extents(), own);
+    return Scan.along(own)
+        .of("fillForward", Combination.of(Monoids.LAST_FLAGGED, this, flags), false)
+        .getFirst();
+  }
+
+  // Selection. Without a capacity, these compute their count when they are called.
+
+  /** With bools, the elements or slices where they hold; with integers, {@code take(index, 0)}. */
+  public NdArray get(NdArray index) {
+    return index.type() == ScalarType.BOOL
+        ? Packing.select("get", this, index, Capacity.EXACT).values()
+        : Gathering.take("get", this, index, 0);
+  }
+
+  /** Selects by a mask, and fills up to the capacity with zeros. Going over it is an error. */
+  public Counted get(NdArray mask, long capacity) {
+    return Packing.select("get", this, mask, Capacity.of("get", capacity));
+  }
+
+  /** The slices along an axis for which a vector of bools holds. */
+  public NdArray compress(NdArray mask, int axis) {
+    return Packing.along("compress", this, mask, axis);
+  }
+
+  /** For each axis, the i64 indices of the elements that are not zero. */
+  public List<NdArray> nonzero() {
+    return Packing.nonzero(this);
+  }
+
+  /** Their positions in row-major order. */
+  public NdArray flatnonzero() {
+    return Packing.flatnonzero("flatnonzero", this, Capacity.EXACT).values();
+  }
+
+  public Counted flatnonzero(long capacity) {
+    return Packing.flatnonzero("flatnonzero", this, Capacity.of("flatnonzero", capacity));
+  }
+
+  /**
+   * Moves the elements where the mask holds to the front of an axis, and counts them. Both parts
+   * keep their order. The mask is a vector along the axis, or has this shape and then a count for
+   * each line.
+   */
+  public Counted partitionBy(NdArray mask, int axis) {
+    return Packing.partition(this, mask, axis);
+  }
+
+  /** Each slice along an axis, so many times in a row. */
+  public NdArray repeat(long times, int axis) {
+    return Packing.repeat(this, times, axis);
+  }
+
+  /** The same with a count for each slice. */
+  public NdArray repeat(NdArray counts, int axis) {
+    return Packing.repeat(this, counts, axis, Capacity.EXACT).values();
+  }
+
+  public Counted repeat(NdArray counts, int axis, long capacity) {
+    return Packing.repeat(this, counts, axis, Capacity.of("repeat", capacity));
+  }
+
+  /** The distinct elements in rising order, with one NaN at most. */
+  public NdArray unique() {
+    return Grouping.unique(this, Capacity.EXACT).values();
+  }
+
+  public Counted unique(long capacity) {
+    return Grouping.unique(this, Capacity.of("unique", capacity));
+  }
+
+  /** The distinct elements, and how often each occurs. */
+  public Groups uniqueCounts() {
+    return Grouping.uniqueCounts(this);
+  }
+
+  // Permutations. A negative index counts from the end, and one out of range is an error.
+
+  /** The elements at these positions in row-major order. */
+  public NdArray take(NdArray indices) {
+    return flatten().take(indices, 0);
+  }
+
+  /** The slices at these indices, whose axes take the place of the given one. */
+  public NdArray take(NdArray indices, int axis) {
+    return Gathering.take("take", this, indices, axis);
+  }
+
+  /** Each line along the axis has indices of its own, as from {@link #argsort}. */
+  public NdArray takeAlongAxis(NdArray indices, int axis) {
+    return Gathering.takeAlongAxis("takeAlongAxis", this, indices, axis);
+  }
+
+  /**
+   * A copy with values combined in at these positions in row-major order. Where an index repeats,
+   * its values come in order. {@link Combiner#LAST} and {@link Combiner#FIRST} assign one of them.
+   */
+  public NdArray scatter(NdArray indices, NdArray values, Combiner combiner) {
+    return Views.reshape(flatten().scatter(indices, values, combiner, 0), extents());
+  }
+
+  /** The same for the slices that {@link #take(NdArray, int)} would read. */
+  public NdArray scatter(NdArray indices, NdArray values, Combiner combiner, int axis) {
+    return Scattering.slices(this, indices, values, combiner, axis);
+  }
+
+  /** The same for the elements that {@link #takeAlongAxis} would read. */
+  public NdArray scatterAlongAxis(NdArray indices, NdArray values, Combiner combiner, int axis) {
+    return Scattering.alongAxis(this, indices, values, combiner, axis);
+  }
+
+  /**
+   * Exchanges index {@code i} with {@code i ^ distance}, where both exist. The distance is a power
+   * of two, and 1 gives the odd-even swap.
+   */
+  public NdArray swap(long distance, int axis) {
+    return Scattering.swap(this, distance, axis);
+  }
+
+  /** For a permutation along the last axis, the one that undoes it. */
+  public NdArray inversePermutation() {
+    return Scattering.inversePermutation(this);
+  }
+
+  // Sorting, along the last axis unless one is given. NaN is the greatest value.
+
+  public NdArray sort() {
+    return sort(-1);
+  }
+
+  public NdArray sort(int axis) {
+    return Sorting.sort(this, Axes.resolve("sort", axis, extents()));
+  }
+
+  /**
+   * The i64 indices that sort the array. Equal elements, such as the two zeros, keep their order.
+   */
+  public NdArray argsort() {
+    return argsort(-1);
+  }
+
+  public NdArray argsort(int axis) {
+    return Sorting.argsort(this, Axes.resolve("argsort", axis, extents()));
+  }
+
+  /** The {@code k} greatest, from the greatest down. */
+  public NdArray topK(long k, int axis) {
+    return takeAlongAxis(Sorting.argTopK("topK", this, k, axis), axis);
+  }
+
+  /** Their indices. Of equal elements, the earlier comes first. */
+  public NdArray argTopK(long k, int axis) {
+    return Sorting.argTopK("argTopK", this, k, axis);
+  }
+
+  /** In this sorted vector, the first place where each value could be put. */
+  public NdArray searchsorted(NdArray values) {
+    return Searching.countBefore("searchsorted", this, values, false).astype(DType.I64);
+  }
+
+  /** The last such place. */
+  public NdArray searchsortedRight(NdArray values) {
+    return Searching.countBefore("searchsortedRight", this, values, true).astype(DType.I64);
   }
 
   /**

@@ -79,6 +79,17 @@ public final class RandomArrays {
         .plus(low);
   }
 
+  /** The i64 values from 0 up to, but without, {@code length}, in a random order. */
+  public NdArray permutation(long length) {
+    return bits(length).argsort();
+  }
+
+  /** The slices along an axis, in a random order. */
+  public NdArray shuffle(NdArray x, int axis) {
+    int own = Axes.resolve("shuffle", axis, x.extents());
+    return Gathering.takeValid(x, permutation(x.shape(own)).astype(DType.I32), own);
+  }
+
   private NdArray bits(long... extents) {
     Shape shape = Shape.of(extents);
     NdArray first =

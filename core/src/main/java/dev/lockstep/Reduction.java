@@ -15,7 +15,7 @@ final class Reduction {
   private final String name;
   private final NdArray x;
   private final List<Integer> axes;
-  private final boolean keepsAxes;
+  private final Shape shape;
 
   /** How many elements go into each result. */
   private final long length;
@@ -24,7 +24,7 @@ final class Reduction {
     this.name = name;
     this.x = x;
     this.axes = axes.resolve(name, x.extents());
-    this.keepsAxes = axes.kept;
+    this.shape = axes.resultShape(name, x.extents());
     Collections.sort(this.axes);
     this.length = x.extents().select(this.axes).size();
   }
@@ -45,11 +45,27 @@ final class Reduction {
     return withIdentity(Monoids.MIN, x.astype(DType.BOOL), 1);
   }
 
-  NdArray by(Operator operator) {
-    Operator.Applied applied = operator.on(name, x);
+  NdArray by(Combiner combiner) {
+    if (combiner.is(Monoids.SUM) || combiner.is(Monoids.PROD)) {
+      return combiner.is(Monoids.SUM) ? sum(false) : prod(false);
+    }
+    if (combiner.is(Monoids.FIRST) || combiner.is(Monoids.LAST)) {
+      NdArray end = x;
+      for (int axis : axes) {
+        end =
+            length == 0
+                ? end
+                : Views.along(end, axis, combiner.is(Monoids.FIRST) ? 0 : x.shape(axis) - 1, 1, 1);
+      }
+      return length == 0 ? Creation.full(0, x.type(), shape) : Views.reshape(end, shape);
+    }
+    return by(combiner.on(name, List.of(x)));
+  }
+
+  NdArray by(Combination combination) {
     return length == 0
-        ? Views.broadcastTo(name, applied.operands().get(1), resultShape(keepsAxes))
-        : reduce(applied.monoid(), applied.operands().toArray(new NdArray[0]));
+        ? Views.broadcastTo(name, combination.ofNothing(), shape)
+        : reduce(combination.monoid(), combination.operandsAfter());
   }
 
   /** The least or greatest value, by the second monoid where there can be a NaN. */
@@ -114,11 +130,11 @@ final class Reduction {
     return skips(skipNaN) ? Lockstep.where(Lockstep.isnan(x), neutral, x) : x;
   }
 
-  private static NdArray widened(NdArray values) {
+  static NdArray widened(NdArray values) {
     return values.type().isFloat() ? values : values.astype(DType.I64);
   }
 
-  private static NdArray asFloats(NdArray values) {
+  static NdArray asFloats(NdArray values) {
     return values.type().isFloat() ? values : values.astype(DType.F64);
   }
 
@@ -131,7 +147,7 @@ final class Reduction {
 
   private NdArray withIdentity(Monoids monoid, NdArray values, int identity) {
     return length == 0
-        ? Creation.full(identity, values.type(), resultShape(keepsAxes))
+        ? Creation.full(identity, values.type(), shape)
         : reduce(monoid.over(values.type()), values);
   }
 
@@ -139,17 +155,9 @@ final class Reduction {
     NdArray result =
         NdArray.of(
             new Node.Reduce(monoid, List.copyOf(axes)),
-            resultShape(false),
+            x.extents().select(x.extents().axesOtherThan(axes)),
             monoid.finish().resultType(0),
             operands);
-    return Views.reshape(result, resultShape(keepsAxes));
-  }
-
-  private Shape resultShape(boolean withAxes) {
-    Shape shape = x.extents();
-    for (int axis : axes) {
-      shape = shape.with(axis, 1);
-    }
-    return withAxes ? shape : shape.select(shape.axesOtherThan(axes));
+    return Views.reshape(result, shape);
   }
 }

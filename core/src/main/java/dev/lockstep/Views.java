@@ -31,6 +31,11 @@ final class Views {
         x, Affine.identity(x.ndim()).with(axis, start, step), x.extents().with(axis, count));
   }
 
+  /** A vector as an array of the given rank, which lies along one axis. */
+  static NdArray onAxis(NdArray vector, int axis, int rank) {
+    return reshape(vector, Shape.of(Collections.nCopies(rank, 1L)).with(axis, vector.size()));
+  }
+
   static NdArray reshape(NdArray x, Shape shape) {
     Storage storage = x.value().storage();
     if (shape.equals(x.extents())) {
@@ -78,7 +83,7 @@ final class Views {
     return permute(x, order);
   }
 
-  private static NdArray permute(NdArray x, List<Integer> order) {
+  static NdArray permute(NdArray x, List<Integer> order) {
     return view(x, Affine.along(x.ndim(), order), x.extents().select(order));
   }
 

@@ -1,6 +1,7 @@
 package dev.lockstep.bench;
 
 import static dev.lockstep.Lockstep.asin;
+import static dev.lockstep.Lockstep.bincount;
 import static dev.lockstep.Lockstep.compile;
 import static dev.lockstep.Lockstep.cos;
 import static dev.lockstep.Lockstep.exp;
@@ -15,16 +16,68 @@ import static dev.lockstep.Lockstep.where;
 
 import dev.lockstep.Axes;
 import dev.lockstep.Border;
+import dev.lockstep.Combiner;
 import dev.lockstep.Compiled;
 import dev.lockstep.DType;
 import dev.lockstep.NdArray;
+import dev.lockstep.Pointers;
+import dev.lockstep.Scan;
+import dev.lockstep.Segments;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** One of the yardstick's jobs as a user would write it, and the names of its inputs. */
-record Workload(List<String> inputs, Compiled function) {
+record Workload(List<String> inputs, Job job) {
+  /** The three ways in which a job is used. */
+  interface Job {
+    NdArray apply(Object[] inputs);
+
+    void into(Object target, Object[] inputs);
+
+    String explain(Object[] inputs);
+  }
 
   private static Workload of(Compiled function, String... inputs) {
-    return new Workload(List.of(inputs), function);
+    return new Workload(
+        List.of(inputs),
+        new Job() {
+          @Override
+          public NdArray apply(Object[] arrays) {
+            return function.apply(arrays);
+          }
+
+          @Override
+          public void into(Object target, Object[] arrays) {
+            function.into(target, arrays);
+          }
+
+          @Override
+          public String explain(Object[] arrays) {
+            return function.explain(arrays);
+          }
+        });
+  }
+
+  /** For a result whose shape depends on the data, and which is built anew for each run. */
+  private static Workload eager(UnaryOperator<NdArray> function, String input) {
+    return new Workload(
+        List.of(input),
+        new Job() {
+          @Override
+          public NdArray apply(Object[] arrays) {
+            return function.apply((NdArray) arrays[0]);
+          }
+
+          @Override
+          public void into(Object target, Object[] arrays) {
+            apply(arrays).into(target);
+          }
+
+          @Override
+          public String explain(Object[] arrays) {
+            return apply(arrays).explain();
+          }
+        });
   }
 
   static Workload named(String name) {
@@ -48,6 +101,20 @@ record Workload(List<String> inputs, Compiled function) {
       case "mandelbrot" ->
           of(compile((re, im) -> mapFloat(DType.I32, re, im, Workload::escapeSteps)), "re", "im");
       case "tone_curve" -> of(compile(x -> map(x, Workload::shade)), "x");
+      case "prefix_sum" -> of(compile(x -> x.cumsum()), "x");
+      case "segmented_scan" ->
+          of(
+              compile((x, starts) ->
+                  x.scan(
+                      Combiner.ofInts(0, Integer::sum),
+                      Scan.along(0).within(Segments.ofFlags(starts)))),
+              "x",
+              "starts");
+      case "pack" -> eager(x -> x.get(x.gt(0.5)), "x");
+      case "histogram" -> of(compile(image -> bincount(image, 256)), "image");
+      case "sort" -> of(compile(x -> x.sort()), "x");
+      case "argsort" -> of(compile(keys -> keys.argsort()), "keys");
+      case "list_rank" -> of(compile(Pointers::rank), "successor");
       default -> throw new IllegalArgumentException("Lockstep has no workload named " + name);
     };
   }

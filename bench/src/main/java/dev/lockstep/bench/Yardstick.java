@@ -24,13 +24,13 @@ public final class Yardstick {
     }
 
     long start = System.nanoTime();
-    NdArray first = workload.function().apply(inputs);
+    NdArray first = workload.job().apply(inputs).eval();
     Object out = Array.newInstance(first.dtype().primitive(), (int) first.size());
-    double median = Timing.warmMedian(() -> workload.function().into(out, inputs), start);
+    double median = Timing.warmMedian(() -> workload.job().into(out, inputs), start);
 
     ArrayFiles.write(
         folder.resolve("out.npy"), Lockstep.wrap(out, first.dtype()).reshape(first.shape()));
-    System.out.println(workload.function().explain(inputs));
+    System.out.println(workload.job().explain(inputs));
     System.out.println("median seconds: " + median);
   }
 }

@@ -15,8 +15,9 @@ public final class CpuEngine implements Engine {
 
   private static final int MIN_WEIGHT = 32;
 
-  private final Loops loops;
-  private final BoundedCache<Program, Executable> plans =
+  final Loops loops;
+  final boolean tunesRoutines;
+  private final BoundedCache<Program, CpuExecutable> plans =
       new BoundedCache<>(PLAN_CAPACITY, program -> MIN_WEIGHT + program.steps().size());
 
   public CpuEngine() {
@@ -24,7 +25,13 @@ public final class CpuEngine implements Engine {
   }
 
   public CpuEngine(Vectorising vectorising) {
+    this(vectorising, true);
+  }
+
+  /** Without its own routines it runs their portable bodies, as a new engine would. */
+  public CpuEngine(Vectorising vectorising, boolean tunesRoutines) {
     this.loops = new Loops(vectorising);
+    this.tunesRoutines = tunesRoutines;
   }
 
   @Override
@@ -34,6 +41,10 @@ public final class CpuEngine implements Engine {
 
   @Override
   public Executable prepare(Program program) {
-    return plans.get(program, _ -> new CpuExecutable(Planner.plan(program), loops));
+    return plan(program);
+  }
+
+  CpuExecutable plan(Program program) {
+    return plans.get(program, _ -> new CpuExecutable(Planner.plan(program), this));
   }
 }

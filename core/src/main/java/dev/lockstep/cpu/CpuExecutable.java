@@ -1,6 +1,6 @@
 package dev.lockstep.cpu;
 
-import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.cpu.Run.Step;
 import dev.lockstep.engine.Executable;
 import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.HeapStorage;
@@ -9,6 +9,7 @@ import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Plan;
 import dev.lockstep.plan.PlanText;
+import dev.lockstep.plan.Stage;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ final class CpuExecutable implements Executable {
   private static final int COPY_BLOCK = 1 << 16;
 
   private final Plan plan;
-  private final List<StageCode> stages = new ArrayList<>();
+  private final List<Step> stages = new ArrayList<>();
   private final Buffer[] inputs;
   private final boolean canFail;
   private final @Nullable SingleCall singleCall;
@@ -32,10 +33,10 @@ final class CpuExecutable implements Executable {
   /** The state of the last run, kept so that the next one allocates nothing. */
   private final AtomicReference<@Nullable SoftReference<Run>> idle = new AtomicReference<>();
 
-  CpuExecutable(Plan plan, Loops loops) {
+  CpuExecutable(Plan plan, CpuEngine engine) {
     this.plan = plan;
     this.inputs = plan.buffers().subList(0, plan.inputs()).toArray(new Buffer[0]);
-    this.canFail = plan.canFail();
+    this.canFail = plan.canFailLate();
     Map<Buffer, Integer> lastReader = new HashMap<>();
     for (int i = 0; i < plan.stages().size(); i++) {
       for (Kernel kernel : plan.stages().get(i).kernels()) {
@@ -53,14 +54,20 @@ final class CpuExecutable implements Executable {
           freed.get(lastReader.getOrDefault(result, i)).add(result);
         }
       }
-      stages.add(new StageCode(plan.stages().get(i), freed.get(i), loops));
+      Stage stage = plan.stages().get(i);
+      stages.add(
+          new Step(
+              stage.root().results(),
+              freed.get(i),
+              stage.root() instanceof Kernel.Whole whole
+                  ? new Work.Apart(whole, Procedure.of(whole, engine))
+                  : new StageCode(stage, engine.loops)));
     }
-    boolean small =
-        plan.kernels().size() == 1
-            && plan.outputs().size() == 1
-            && !canFail
-            && !stages.getFirst().parallel;
-    this.singleCall = small ? stages.getFirst().root.asSingleCall() : null;
+    boolean single = plan.kernels().size() == 1 && plan.outputs().size() == 1 && !canFail;
+    this.singleCall =
+        single && stages.getFirst().work() instanceof StageCode code && !code.parallel
+            ? code.root.asSingleCall()
+            : null;
   }
 
   @Override
@@ -101,6 +108,10 @@ final class CpuExecutable implements Executable {
     Pool.give(aside);
   }
 
+  int outputs() {
+    return plan.outputs().size();
+  }
+
   private boolean isNeededAsInput(Storage[] storages, Object target) {
     for (int slot = 0; slot < inputs.length; slot++) {
       if (storages[slot] instanceof HeapStorage heap
@@ -113,7 +124,7 @@ final class CpuExecutable implements Executable {
   }
 
   /** A run that fails is dropped with all that it holds, so the next one starts clean. */
-  private void execute(Storage[] storages, Object... targets) {
+  void execute(Storage[] storages, Object... targets) {
     if (singleCall != null) {
       singleCall.run(storages, targets[0]);
       return;
@@ -131,14 +142,21 @@ final class CpuExecutable implements Executable {
       run.bind(plan.outputs().get(i), targets[i]);
     }
     run.execute();
+    for (int i = 0; i < targets.length - 1; i++) {
+      Buffer output = plan.outputs().get(i);
+      Object filled = targets[plan.outputs().lastIndexOf(output)];
+      if (!filled.equals(targets[i])) {
+        System.arraycopy(filled, 0, targets[i], 0, (int) output.shape().size());
+      }
+    }
     idle.setRelease(kept);
   }
 
   @Override
   public String explain() {
     Map<Kernel, List<String>> notes = new HashMap<>();
-    for (StageCode stage : stages) {
-      stage.describe(notes);
+    for (Step stage : stages) {
+      stage.work().describe(notes);
     }
     int threads = Settings.threads();
     String engine = "cpu with " + (threads == 1 ? "1 thread" : threads + " threads");

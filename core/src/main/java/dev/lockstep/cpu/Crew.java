@@ -40,6 +40,7 @@ final class Crew {
   }
 
   private final int members;
+  private final int runs;
   private final long tasks;
   private final AtomicLongArray taken;
   private final AtomicInteger joined = new AtomicInteger();
@@ -50,7 +51,8 @@ final class Crew {
   /** Null once the caller has run out of tasks, which turns late helpers away. */
   private volatile @Nullable Task task;
 
-  private Crew(int members, long tasks, Task task) {
+  private Crew(int members, int runs, long tasks, Task task) {
+    this.runs = runs;
     this.members = members;
     this.tasks = tasks;
     this.task = task;
@@ -62,7 +64,16 @@ final class Crew {
    * failure is rethrown, so that it does not depend on the threads.
    */
   static void run(int threads, long tasks, Task task) {
-    Crew crew = new Crew((int) Math.min(threads, tasks), tasks, task);
+    int members = (int) Math.min(threads, tasks);
+    run(new Crew(members, members, tasks, task), task);
+  }
+
+  /** The same, but no task starts before an earlier one, so it may wait for that. */
+  static void runInOrder(int threads, long tasks, Task task) {
+    run(new Crew((int) Math.min(threads, tasks), 1, tasks, task), task);
+  }
+
+  private static void run(Crew crew, Task task) {
     try {
       crew.recruit();
       crew.work(0, task);
@@ -127,8 +138,8 @@ final class Crew {
   }
 
   private void work(int member, Task open) {
-    for (int turn = 0; turn < members; turn++) {
-      int owner = (member + turn) % members;
+    for (int turn = 0; turn < runs; turn++) {
+      int owner = (member + turn) % runs;
       long first = firstTask(owner);
       long end = firstTask(owner + 1);
       for (long next;
@@ -150,7 +161,7 @@ final class Crew {
   }
 
   private long firstTask(int member) {
-    return tasks / members * member + Math.min(member, tasks % members);
+    return tasks / runs * member + Math.min(member, tasks % runs);
   }
 
   /**

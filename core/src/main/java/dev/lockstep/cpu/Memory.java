@@ -1,6 +1,7 @@
 package dev.lockstep.cpu;
 
 import dev.lockstep.cpu.loop.Faults;
+import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Buffer;
@@ -38,6 +39,15 @@ final class Memory {
   /** The offset in the buffer at which its array starts. */
   long origin(Buffer buffer) {
     return origins[buffer.id()];
+  }
+
+  /** Points a slot at an offset in a buffer. */
+  void point(Frame frame, int slot, Buffer buffer, long offset) {
+    frame.set(slot, array(buffer), (int) (offset - origin(buffer)));
+  }
+
+  Relay relay() {
+    return run.relay;
   }
 
   boolean isWindow(Buffer buffer) {

@@ -1,35 +1,24 @@
 package dev.lockstep.cpu;
 
 import dev.lockstep.cpu.loop.Address;
-import dev.lockstep.cpu.loop.Bank;
 import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Kernel;
-import dev.lockstep.plan.Operand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Walks one elementwise body in strips. Strips stop at the ends of long rows, so that loops use
- * those operands where they lie. Short rows are gathered, many to a strip, so that an inner axis of
- * three vectorises as well as one of thousands.
- */
+/** Computes one elementwise body in {@link Strips}, and stores them in the piece's place. */
 final class PieceTemplate {
-  /** From this length, a loop call for each row beats gathering. */
-  private static final int LONG_ROW = 96;
-
   private final Buffer[] results;
   private final Walk place;
   private final Sources sources;
 
-  /** No strip crosses a multiple of this position. */
-  private final long boundary;
-
+  private final Strips strips;
   private final long size;
   private final int strip;
   private final boolean scatters;
@@ -42,25 +31,15 @@ final class PieceTemplate {
     this.results = results.toArray(new Buffer[0]);
     this.size = body.shape().size();
     this.place = new Walk(piece.place(), loops.blocks(results.getFirst().type()));
-    List<Walk> walks = new ArrayList<>(List.of(place));
-    for (Operand operand : body.operands()) {
-      walks.add(new Walk(operand.layout(), loops.blocks(operand.type())));
-    }
-    long shortest = size;
-    long repeat = 1;
-    for (Walk walk : walks) {
-      shortest = walk.row >= LONG_ROW ? Math.min(shortest, walk.row) : shortest;
-      repeat =
-          walk.row < LONG_ROW && walk.period <= Bank.STRIP ? Math.max(repeat, walk.period) : repeat;
-    }
-    this.boundary = shortest;
-    this.sources = new Sources(body.operands(), boundary, true, loops);
-    this.scatters = (place.step != 1 && size > 1) || place.row < boundary;
+    this.strips = new Strips(body, loops, place);
+    this.sources = strips.sources;
+    this.scatters = (place.step != 1 && size > 1) || place.row < strips.boundary;
     // A loop fills faster than a strided copy does.
     boolean moves =
         body.isCopy()
             && body.operands().getFirst().buffer() != null
-            && (sources.list().getFirst().access() != Source.Access.UNIFORM || size < LONG_ROW);
+            && (sources.list().getFirst().access() != Source.Access.UNIFORM
+                || size < Strips.LONG_ROW);
     List<Address> stores = new ArrayList<>();
     for (int i = 0; i < results.size(); i++) {
       stores.add(Address.stream(sources.list().size() + i));
@@ -68,13 +47,7 @@ final class PieceTemplate {
     this.loop = moves ? null : loops.get(body.formula(), sources.addresses(0), stores);
     boolean inPlace =
         !scatters && (loop == null || (!loop.usesScratch() && sources.gathered() == 0));
-    this.strip = (int) Math.min(size, inPlace ? Integer.MAX_VALUE : stripOf(repeat));
-  }
-
-  /** Whole repeats, so that a broadcast row is gathered once; if possible, whole vectors too. */
-  private static long stripOf(long repeat) {
-    long unit = repeat * (16 / Math.min(16, Long.lowestOneBit(repeat)));
-    return Bank.STRIP - Bank.STRIP % (unit <= Bank.STRIP ? unit : repeat);
+    this.strip = (int) Math.min(size, inPlace ? Integer.MAX_VALUE : strips.length);
   }
 
   long size() {
@@ -87,7 +60,7 @@ final class PieceTemplate {
 
   @Nullable SingleCall asSingleCall() {
     boolean inPlace =
-        boundary == size
+        strips.boundary == size
             && sources.gathered() == 0
             && sources.list().stream().allMatch(source -> source.buffer() != null);
     return loop != null && !loop.usesScratch() && inPlace && size == strip && results.length == 1
@@ -157,56 +130,43 @@ final class PieceTemplate {
   private final class Computer implements Template.Runner {
     private final Memory memory;
     private final Loop code;
-    private final Frame frame;
-    private final Reader[] readers;
+    private final Strips.Cursor cursor;
     private final @Nullable Object scratch = scatters ? results[0].type().newArray(strip) : null;
 
     Computer(Memory memory, Loop code) {
       this.memory = memory;
       this.code = code;
-      this.frame = code.newFrame(strip, memory.faults());
-      this.readers = sources.newReaders(memory, strip);
+      this.cursor = strips.new Cursor(code, memory, strip);
     }
 
     @Override
     public void compute(long from, long to) {
-      for (Reader reader : readers) {
-        reader.refresh();
-      }
+      cursor.refresh();
       for (long at = from; at < to; ) {
-        long end = boundary == size ? to : Math.min(to, at - at % boundary + boundary);
-        int count = (int) Math.min(strip, end - at);
-        for (int slot = 0; slot < readers.length; slot++) {
-          readers[slot].read(at, count, frame, slot);
-        }
+        int count = cursor.next(at, to);
         store(at, count);
         at += count;
       }
     }
 
     private void store(long at, int count) {
+      Frame frame = cursor.frame;
       if (scratch != null) {
-        frame.set(readers.length, scratch, 0);
+        frame.set(strips.slots(), scratch, 0);
         code.run(frame, count);
         place.scatter(memory.array(results[0]), memory.origin(results[0]), at, count, scratch, 0);
         return;
       }
       long offset = place.offsetAt(at);
       for (int i = 0; i < results.length; i++) {
-        frame.set(
-            readers.length + i,
-            memory.array(results[i]),
-            (int) (offset - memory.origin(results[i])));
+        memory.point(frame, strips.slots() + i, results[i], offset);
       }
       code.run(frame, count);
     }
 
     @Override
     public void release() {
-      for (Reader reader : readers) {
-        reader.release();
-      }
-      frame.clear();
+      cursor.release();
     }
   }
 }

@@ -51,8 +51,7 @@ final class Reader {
             && (access != Source.Access.EITHER
                 || (walk.step == 1 && walk.isInOneRow(position, count)));
     if (inPlace && buffer != null) {
-      frame.set(
-          slot, memory.array(buffer), (int) (walk.offsetAt(position) - memory.origin(buffer)));
+      memory.point(frame, slot, buffer, walk.offsetAt(position));
     } else if (source.panel() == 0 || !readFromPanel(position, count, frame, slot)) {
       int offset = gather(position, access == Source.Access.UNIFORM ? 1 : count);
       frame.set(slot, strips, offset);

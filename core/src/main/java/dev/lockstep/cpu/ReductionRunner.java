@@ -127,10 +127,7 @@ final class ReductionRunner implements Template.Runner {
     finish.setAll(0, state, 0);
     List<Buffer> results = template.kernel.results();
     for (int i = 0; i < results.size(); i++) {
-      finish.set(
-          parts + i,
-          memory.array(results.get(i)),
-          (int) (group.first() - memory.origin(results.get(i))));
+      memory.point(finish, parts + i, results.get(i), group.first());
     }
     template.finish.run(finish, group.count());
   }

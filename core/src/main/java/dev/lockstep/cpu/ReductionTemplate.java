@@ -20,6 +20,7 @@ import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -184,19 +185,13 @@ final class ReductionTemplate implements Template {
     if (!kernel.monoid().hasParameters()) {
       return loops.get(formula, own, state.addresses(0));
     }
-    FormulaBuilder builder = new FormulaBuilder();
-    List<Expr> arguments = new ArrayList<>();
-    for (int i = 0; i < own.size(); i++) {
-      arguments.add(builder.argument(i, kernel.monoid().state().get(i % (own.size() / states))));
-    }
-    List<Expr> operands = new ArrayList<>();
-    for (Operand operand : kernel.body().operands()) {
-      operands.add(builder.argument(own.size() + operands.size(), operand.type(), operand.range()));
-    }
-    arguments.addAll(builder.inline(kernel.body().formula(), operands));
+    List<ScalarType> types =
+        Collections.nCopies(states, kernel.monoid().state()).stream()
+            .flatMap(List::stream)
+            .toList();
     List<Address> all = new ArrayList<>(own);
     all.addAll(sources.addresses(2 * state.slots()));
-    return loops.get(builder.build(builder.inline(formula, arguments)), all, state.addresses(0));
+    return loops.get(kernel.body().feeding(formula, types), all, state.addresses(0));
   }
 
   /** Readies a frame of {@link #identity} or {@link #merge}. */

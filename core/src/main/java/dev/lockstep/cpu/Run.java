@@ -1,7 +1,6 @@
 package dev.lockstep.cpu;
 
 import dev.lockstep.cpu.loop.Faults;
-import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.plan.Buffer;
 import java.util.ArrayList;
@@ -15,15 +14,29 @@ import org.jspecify.annotations.Nullable;
 final class Run {
   final Faults faults = new Faults(this::checkCancelled);
 
+  final Relay relay = new Relay();
   private final @Nullable Object[] arrays;
-  private final StageRun[] stages;
+  private final List<Step> steps;
+  private final Runnable[] stages;
   private final List<Memory> memories = new ArrayList<>();
   private @Nullable Thread caller;
 
-  Run(int buffers, List<StageCode> code) {
+  /**
+   * A stage, with the buffers that it fills.
+   *
+   * @param freed the temporaries that no later stage reads
+   */
+  record Step(List<Buffer> results, List<Buffer> freed, Work work) {}
+
+  Run(int buffers, List<Step> steps) {
     this.arrays = new Object[buffers];
-    this.stages = new StageRun[code.size()];
-    Arrays.setAll(stages, i -> new StageRun(code.get(i), this));
+    this.steps = steps;
+    this.stages = new Runnable[steps.size()];
+    Arrays.setAll(stages, i -> steps.get(i).work().in(this));
+  }
+
+  Object array(Buffer buffer) {
+    return Objects.requireNonNull(arrays[buffer.id()]);
   }
 
   void bind(Buffer buffer, Object array) {
@@ -33,15 +46,16 @@ final class Run {
   /** Runs the stages, with temporaries from the pool, and then forgets every array. */
   void execute() {
     caller = Thread.currentThread();
-    for (StageRun stage : stages) {
-      StageCode code = stage.code();
-      for (Buffer result : code.results) {
+    for (int stage = 0; stage < stages.length; stage++) {
+      Step step = steps.get(stage);
+      for (int i = 0; i < step.results().size(); i++) {
+        Buffer result = step.results().get(i);
         if (arrays[result.id()] == null) {
           bind(result, Pool.take(result.type(), HeapStorage.length(result.shape())));
         }
       }
       try {
-        stage.execute(code.parallel ? Settings.threads() : 1);
+        stages[stage].run();
       } catch (RuntimeException thrown) {
         // An earlier error may have handed a lambda the value that it choked on.
         checkCancelled();
@@ -49,8 +63,8 @@ final class Run {
         throw thrown;
       }
       faults.throwIfAny();
-      for (int i = 0; i < code.freed.size(); i++) {
-        int id = code.freed.get(i).id();
+      for (int i = 0; i < step.freed().size(); i++) {
+        int id = step.freed().get(i).id();
         Pool.give(Objects.requireNonNull(arrays[id]));
         arrays[id] = null;
       }

@@ -117,8 +117,7 @@ final class Sources {
       Buffer buffer = list.get(slot).buffer();
       Layout layout = list.get(slot).walk().layout;
       if (buffer != null && layout.isConstant()) {
-        frame.set(
-            firstSlot + slot, memory.array(buffer), (int) (layout.start() - memory.origin(buffer)));
+        memory.point(frame, firstSlot + slot, buffer, layout.start());
       }
     }
   }

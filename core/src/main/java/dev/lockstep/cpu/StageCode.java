@@ -5,14 +5,15 @@ import dev.lockstep.plan.Bounds;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Cost;
 import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.ScanOrder;
 import dev.lockstep.plan.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A stage with a template for each kernel. It is shared by all runs and threads. */
-final class StageCode {
+/** A stage with a template for each kernel. */
+final class StageCode implements Work {
   /** Below this estimate, handing work to another thread takes longer than doing it. */
   private static final double PARALLEL_NANOS = 5_000;
 
@@ -23,17 +24,15 @@ final class StageCode {
   final @Nullable Buffer inPlace;
   final Buffer[] results;
 
-  /** The temporaries that no later stage reads. */
-  final List<Buffer> freed;
-
+  final @Nullable ScanOrder scan;
   final long size;
   final long tiles;
   final boolean splitsReduction;
   final boolean parallel;
 
-  StageCode(Stage stage, List<Buffer> freed, Loops loops) {
+  StageCode(Stage stage, Loops loops) {
     this.stage = stage;
-    this.freed = freed;
+    this.scan = stage.scanOrder();
     this.inPlace = stage.inPlace();
     this.bounds = new Bounds(stage);
     this.root = Template.of(stage.root(), loops);
@@ -51,7 +50,13 @@ final class StageCode {
     this.parallel = (tiles > 1 || splitsReduction) && mayBeLong;
   }
 
-  void describe(Map<Kernel, List<String>> notes) {
+  @Override
+  public Runnable in(Run run) {
+    return new StageRun(this, run);
+  }
+
+  @Override
+  public void describe(Map<Kernel, List<String>> notes) {
     for (int i = 0; i < feeders.size(); i++) {
       notes.put(stage.feeders().get(i), feeders.get(i).notes());
     }

@@ -1,6 +1,8 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.engine.Settings;
 import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.ScanOrder;
 import dev.lockstep.plan.Stage;
 import dev.lockstep.scalar.Range;
 import java.util.Arrays;
@@ -8,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Deals the tiles of a stage out to threads, and runs the feeders ahead of each tile. */
-final class StageRun {
+final class StageRun implements Runnable {
   /** Subtrees of a split reduction for each thread, so that a slow thread holds up little. */
   private static final int PARTS_PER_THREAD = 4;
 
@@ -23,16 +25,17 @@ final class StageRun {
     this.run = run;
   }
 
-  StageCode code() {
-    return code;
-  }
-
-  void execute(int threads) {
+  @Override
+  public void run() {
+    int threads = code.parallel ? Settings.threads() : 1;
     if (workers.length < threads) {
       workers = Arrays.copyOf(workers, threads);
     }
     if (code.splitsReduction) {
       splitReduction(threads);
+    } else if (code.scan != null) {
+      ScanOrder scan = code.scan;
+      run.relay.run(threads, code.tiles, (member, tile) -> worker(member).scanTile(scan, tile));
     } else if (threads == 1) {
       for (long tile = 0; tile < code.tiles; tile++) {
         worker(0).tile(tile);
@@ -101,10 +104,21 @@ final class StageRun {
 
     void tile(long tile) {
       run.checkCancelled();
+      long from = tile * stage.tile();
+      long to = Math.min(code.size, from + stage.tile());
       if (feeders.length > 0) {
-        feed(stage.positions(tile), null);
+        feed(new Range(from, to - 1), null);
       }
-      root.compute(tile * stage.tile(), Math.min(code.size, (tile + 1) * stage.tile()));
+      root.compute(from, to);
+    }
+
+    void scanTile(ScanOrder scan, long tile) {
+      for (long step = 0; step < scan.steps(); step++) {
+        run.checkCancelled();
+        Range positions = scan.positions(tile, step);
+        feed(positions, null);
+        root.compute(positions.min(), positions.max() + 1);
+      }
     }
 
     void feed(Range positions, @Nullable Range elements) {

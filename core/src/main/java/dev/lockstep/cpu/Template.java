@@ -7,12 +7,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How to walk one kind of kernel in strips. A template never touches an element itself. */
-sealed interface Template permits ElementwiseTemplate, ReductionTemplate {
+sealed interface Template permits ElementwiseTemplate, ReductionTemplate, ScanTemplate {
 
   static Template of(Kernel kernel, Loops loops) {
     return switch (kernel) {
       case Kernel.Elementwise elementwise -> new ElementwiseTemplate(elementwise, loops);
       case Kernel.Reduction reduction -> new ReductionTemplate(reduction, loops);
+      case Kernel.Scan scan -> new ScanTemplate(scan, loops);
+      case Kernel.Whole _ -> throw new IllegalArgumentException("a procedure runs " + kernel);
     };
   }
 

@@ -40,4 +40,56 @@ public sealed interface Node {
 
   /** The monoid over each run of {@code width} neighbours that fits along an axis. */
   record Window(Monoid monoid, int axis, long width) implements Node {}
+
+  /** The first operand's elements where the second holds, as far as they fit, and then zeros. */
+  record Pack() implements Node {}
+
+  /**
+   * Takes a vector, valid I32 indices, values of their shape, and the monoid's parameters. Each
+   * value is combined into the vector at its index, in row-major order.
+   *
+   * @param monoid has one element as its state
+   */
+  record Scatter(Monoid monoid, boolean hasIdentity) implements Node {}
+
+  record Call(Routine routine) implements Node {}
+
+  /** One result of an operation that has several. */
+  record Result(Several operation, int index) implements Node {}
+
+  sealed interface Several {}
+
+  /**
+   * The monoid's running value along an axis.
+   *
+   * @param segmented whether an extra first operand holds where it starts again
+   * @param inSequence whether it must not regroup at all
+   */
+  record Scan(
+      Monoid monoid,
+      int axis,
+      boolean reverse,
+      boolean exclusive,
+      boolean segmented,
+      boolean inSequence)
+      implements Several {}
+
+  /**
+   * Steps some arrays until a limit or a condition. After the three operands that are named here
+   * come the body's inputs: the state, and then what stays the same.
+   *
+   * @param body gives the next state and, if there is a condition, whether that meets it
+   */
+  record Loop(Program body, int parts) implements Several {
+    /** The most turns, as I64. */
+    public static final int LIMIT = 0;
+
+    /** Whether the first state meets the condition. */
+    public static final int DONE = 1;
+
+    /** A {@link java.util.function.LongConsumer} that is told the count after each turn. */
+    public static final int PROGRESS = 2;
+
+    public static final int STATE = 3;
+  }
 }

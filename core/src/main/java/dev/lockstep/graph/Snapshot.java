@@ -21,11 +21,24 @@ public final class Snapshot {
 
   private record Visit(Value value, Value.Source source) {}
 
-  private Snapshot() {}
+  private final boolean open;
+
+  private Snapshot(boolean open) {
+    this.open = open;
+  }
 
   /** The parameters take the first input slots, in order. */
   public static Snapshot of(List<Value> parameters, List<Value> roots) {
-    Snapshot snapshot = new Snapshot();
+    return of(parameters, roots, false);
+  }
+
+  /** The same for a function inside another, whose parameters become further inputs. */
+  public static Snapshot open(List<Value> parameters, List<Value> roots) {
+    return of(parameters, roots, true);
+  }
+
+  private static Snapshot of(List<Value> parameters, List<Value> roots, boolean open) {
+    Snapshot snapshot = new Snapshot(open);
     for (Value parameter : parameters) {
       snapshot.addInput(parameter, parameter.type().range());
     }
@@ -46,9 +59,11 @@ public final class Snapshot {
         addInput(visit.value(), stored.range());
       } else if (visit.source() instanceof Value.Pending pending) {
         addOrDescend(visit.value(), pending, stack);
+      } else if (open) {
+        addInput(visit.value(), visit.value().type().range());
       } else {
         throw new IllegalStateException(
-            "an array inside compile has no elements until the compiled function is called:"
+            "an array inside compile or iterate has no elements until the function runs:"
                 + " it cannot be read or kept, and reaches another compiled function only as an argument");
       }
     }

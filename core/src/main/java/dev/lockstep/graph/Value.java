@@ -32,6 +32,7 @@ public final class Value {
   private volatile Source source;
   private volatile boolean passedThrough;
   private volatile boolean inspected;
+  private volatile List<Value> companions = List.of();
 
   private Value(Shape shape, ScalarType type, Source source, boolean traced) {
     this.shape = shape;
@@ -90,6 +91,18 @@ public final class Value {
 
   public void settle(Storage storage) {
     source = new Stored(storage, type.range());
+    companions = List.of();
+  }
+
+  /** Marks values that must be computed together, and only once. */
+  public static void settleTogether(List<Value> values) {
+    List<Value> pending = values.stream().filter(value -> value.storage() == null).toList();
+    pending.forEach(value -> value.companions = pending);
+  }
+
+  /** The values, this one included, that are computed together; otherwise none. */
+  public List<Value> companions() {
+    return companions;
   }
 
   /** Whether an earlier evaluation computed it on the way, without keeping it. */

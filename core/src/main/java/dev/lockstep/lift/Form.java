@@ -1,10 +1,14 @@
 package dev.lockstep.lift;
 
 import dev.lockstep.scalar.ScalarType;
+import java.lang.reflect.Array;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** How a Java value is made of scalars. A formula sees only those, in order. */
 public sealed interface Form {
@@ -26,6 +30,26 @@ public sealed interface Form {
     }
     return new Tuple(
         type, Arrays.stream(type.getRecordComponents()).map(part -> of(part.getType())).toList());
+  }
+
+  /** The boxed scalars of a value of this form. */
+  default List<Object> scalarsOf(Object value) {
+    if (!(this instanceof Tuple tuple)) {
+      return Collections.singletonList(value);
+    }
+    Objects.requireNonNull(value, "the lambda returned null");
+    return IntStream.range(0, tuple.parts().size())
+        .boxed()
+        .flatMap(i -> tuple.parts().get(i).scalarsOf(part(value, i)).stream())
+        .toList();
+  }
+
+  private static Object part(Object tuple, int index) {
+    if (tuple.getClass().isArray()) {
+      return Array.get(tuple, index);
+    }
+    Method accessor = tuple.getClass().getRecordComponents()[index].getAccessor();
+    return ReflectiveCallee.reflect(accessor, () -> accessor.invoke(tuple));
   }
 
   static List<ScalarType> scalars(List<Form> forms) {

@@ -3,35 +3,40 @@ package dev.lockstep.lift;
 import dev.lockstep.scalar.Callee;
 import dev.lockstep.scalar.Throwing;
 import java.lang.reflect.Array;
+import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 
 /** Calls a lambda on real records and arrays, made from their scalars. */
 record ReflectiveCallee(Object lambda, Contract contract) implements Callee {
   @Override
   public Object call(int result, Object[] scalars) {
+    Object[] arguments = assemble(contract.arguments(), Arrays.asList(scalars).iterator());
+    Object value = reflect(contract.method(), () -> contract.method().invoke(lambda, arguments));
+    return contract.result().scalarsOf(value).get(result);
+  }
+
+  interface Reflection {
+    Object get() throws ReflectiveOperationException;
+  }
+
+  /** Uses a user's method or constructor, and lets its exception through as itself. */
+  static Object reflect(Executable member, Reflection use) {
+    member.trySetAccessible();
     try {
-      Iterator<Object> supply = Arrays.asList(scalars).iterator();
-      contract.method().trySetAccessible();
-      Object value = contract.method().invoke(lambda, assemble(contract.arguments(), supply));
-      List<Object> results = new ArrayList<>();
-      takeApart(contract.result(), value, results);
-      return results.get(result);
+      return use.get();
     } catch (InvocationTargetException e) {
       throw Throwing.asItself(e.getTargetException());
     } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("cannot call a lambda on " + contract.arguments(), e);
+      throw new IllegalArgumentException(
+          "cannot call " + member + "; open its package to dev.lockstep", e);
     }
   }
 
-  private static Object[] assemble(List<Form> forms, Iterator<Object> supply)
-      throws ReflectiveOperationException {
+  private static Object[] assemble(List<Form> forms, Iterator<Object> supply) {
     Object[] values = new Object[forms.size()];
     for (int i = 0; i < values.length; i++) {
       values[i] =
@@ -42,42 +47,21 @@ record ReflectiveCallee(Object lambda, Contract contract) implements Callee {
     return values;
   }
 
-  private static Object construct(Class<?> type, Object[] parts)
-      throws ReflectiveOperationException {
+  private static Object construct(Class<?> type, Object[] parts) {
     if (type.isRecord()) {
+      Object[] components =
+          Arrays.stream(type.getRecordComponents()).map(RecordComponent::getType).toArray();
       var canonical =
-          type.getDeclaredConstructor(
-              Arrays.stream(type.getRecordComponents())
-                  .map(RecordComponent::getType)
-                  .toArray(Class<?>[]::new));
-      canonical.trySetAccessible();
-      return canonical.newInstance(parts);
+          Arrays.stream(type.getDeclaredConstructors())
+              .filter(each -> Arrays.equals(each.getParameterTypes(), components))
+              .findFirst()
+              .orElseThrow();
+      return reflect(canonical, () -> canonical.newInstance(parts));
     }
     Object array = Array.newInstance(type.componentType(), parts.length);
     for (int i = 0; i < parts.length; i++) {
       Array.set(array, i, parts[i]);
     }
     return array;
-  }
-
-  private static void takeApart(Form form, Object value, List<Object> scalars)
-      throws ReflectiveOperationException {
-    if (!(form instanceof Form.Tuple tuple)) {
-      scalars.add(value);
-      return;
-    }
-    Objects.requireNonNull(value, "the lambda returned null");
-    for (int i = 0; i < tuple.parts().size(); i++) {
-      takeApart(tuple.parts().get(i), part(value, i), scalars);
-    }
-  }
-
-  private static Object part(Object tuple, int index) throws ReflectiveOperationException {
-    if (tuple.getClass().isArray()) {
-      return Array.get(tuple, index);
-    }
-    Method accessor = tuple.getClass().getRecordComponents()[index].getAccessor();
-    accessor.trySetAccessible();
-    return accessor.invoke(tuple);
   }
 }

@@ -41,6 +41,8 @@ public final class Bounds {
         if (feeder != null && kernel instanceof Kernel.Elementwise map) {
           reads.add(
               new Read(feeder, map.pieces().get(piece).place().merged(), layout.merged(), null));
+        } else if (feeder != null && kernel instanceof Kernel.Scan) {
+          reads.add(new Read(feeder, Layout.dense(layout.shape()).merged(), layout.merged(), null));
         } else if (feeder != null && kernel instanceof Kernel.Reduction reduction) {
           Layout across = layout.along(reduction.order().kept()).merged();
           Layout along =

@@ -63,6 +63,8 @@ final class Demand {
         }
         case Node.Reduce reduce -> users.put(new ReductionLoop(shape, reduce.axes()), once);
         case Node.Assemble _, Node.Table _ -> users.put(new PieceLoop(at, i), once);
+        case Node.Pack _, Node.Scatter _, Node.Call _ -> users.put(at, once);
+        case Node.Result result -> users.put(List.of(result.operation(), step.operands()), once);
         default -> users.put(at, demand);
       }
     }

@@ -6,6 +6,7 @@ import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
 import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
@@ -25,6 +26,25 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
     FormulaBuilder builder = new FormulaBuilder();
     Expr argument = builder.argument(0, operand.type(), operand.range());
     return new Fused(operand.layout().shape(), builder.build(List.of(argument)), List.of(operand));
+  }
+
+  /** Each element's position, in the narrowest of I32 and I64. */
+  static Fused positions(Shape shape) {
+    Range range = new Range(0, Math.max(1, shape.size() - 1));
+    ScalarType type = ScalarType.I32.range().contains(range) ? ScalarType.I32 : ScalarType.I64;
+    return of(new Operand(null, Layout.dense(shape), type, range));
+  }
+
+  /** A formula that takes this one's results last, made to take this one's operands instead. */
+  public Formula feeding(Formula consumer, List<ScalarType> leading) {
+    FormulaBuilder builder = new FormulaBuilder();
+    List<Expr> arguments = builder.arguments(leading);
+    List<Expr> own = new ArrayList<>();
+    for (Operand operand : operands) {
+      own.add(builder.argument(leading.size() + own.size(), operand.type(), operand.range()));
+    }
+    arguments.addAll(builder.inline(formula, own));
+    return builder.build(builder.inline(consumer, arguments));
   }
 
   /** Applies {@code body} to the results of all the parts, sharing what they have in common. */

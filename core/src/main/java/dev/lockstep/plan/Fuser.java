@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,11 @@ final class Fuser {
   private final Map<Integer, Fused> fused = new HashMap<>();
   private final Set<Buffer> unclaimed = new HashSet<>();
 
+  private final Map<Shared, List<Integer>> wantedResults = new HashMap<>();
+  private final Map<Shared, Map<Integer, Buffer>> shared = new HashMap<>();
+
+  private record Shared(Node.Several operation, List<Integer> operands) {}
+
   private Fuser(Program program, Chooser chooser) {
     this.program = program;
     this.chooser = chooser;
@@ -55,6 +61,11 @@ final class Fuser {
     for (Step step : program.steps()) {
       if (step.node() instanceof Node.Input) {
         buffers.add(new Buffer(buffers.size(), step.type(), step.shape()));
+      } else if (step.node() instanceof Node.Result result) {
+        wantedResults
+            .computeIfAbsent(
+                new Shared(result.operation(), step.operands()), _ -> new ArrayList<>())
+            .add(result.index());
       }
     }
     int inputs = buffers.size();
@@ -77,7 +88,7 @@ final class Fuser {
     return new Result(buffers, inputs, outputs, kernels);
   }
 
-  private Fused get(int at) {
+  Fused get(int at) {
     return Objects.requireNonNull(fused.get(at));
   }
 
@@ -85,29 +96,37 @@ final class Fuser {
     Shape shape = step.shape();
     return switch (step.node()) {
       case Node.Input input -> Fused.of(Operand.whole(buffers.get(input.slot()), input.range()));
-      case Node.Index _ -> index(step);
-      case Node.Map map ->
-          Fused.combine(
-              shape, operands(step, shape), x -> x.getFirst().builder().inline(map.formula(), x));
+      case Node.Index _ -> Fused.positions(shape).cast(step.type());
+      case Node.Map map -> Fused.combine(shape, operands(step, shape), map.formula()::on);
       case Node.Table _ -> table(step.operands().getFirst());
       case Node.View view -> get(step.operands().getFirst()).view(view.affine(), shape);
       case Node.Reshape _ -> reshape(step.operands().getFirst(), shape);
       case Node.Assemble assemble -> assemble(step, assemble.places());
       case Node.Reduce reduce -> reduce(step, reduce);
+      case Node.Pack _ -> {
+        Shape source = program.step(step.operands().getFirst()).shape();
+        Fused body = Fused.together(source, operands(step, source));
+        yield loaded(step, results -> new Kernel.Pack(body, results));
+      }
+      case Node.Scatter scatter ->
+          ScatterLowering.lower(this, step, scatter, program.step(step.operands().get(1)).shape());
+      case Node.Call call -> {
+        List<Buffer> operands = step.operands().stream().map(this::whole).toList();
+        yield loaded(step, results -> new Kernel.Call(call.routine(), operands, results));
+      }
+      case Node.Result result -> {
+        Buffer buffer =
+            Objects.requireNonNull(several(step, result.operation()).get(result.index()));
+        yield Fused.of(Operand.whole(buffer, buffer.type().range()));
+      }
       case Node.Window _ -> throw new IllegalStateException("windows are simplified before fusion");
     };
-  }
-
-  private static Fused index(Step step) {
-    Range range = new Range(0, Math.max(1, step.shape().size() - 1));
-    ScalarType type = ScalarType.I32.range().contains(range) ? ScalarType.I32 : ScalarType.I64;
-    return Fused.of(new Operand(null, Layout.dense(step.shape()), type, range)).cast(step.type());
   }
 
   /**
    * A step's operands over {@code shape}, with the heaviest stored if together they are too big.
    */
-  private List<Fused> operands(Step step, Shape shape) {
+  List<Fused> operands(Step step, Shape shape) {
     int weight = 0;
     int heaviest = step.operands().getFirst();
     for (int operand : Set.copyOf(step.operands())) {
@@ -130,14 +149,60 @@ final class Fuser {
     return parts;
   }
 
-  private Fused table(int source) {
-    Buffer buffer = wholeBuffer(source);
-    if (buffer == null) {
-      buffer = fill(get(source));
-      fused.put(source, Fused.of(Operand.whole(buffer, get(source).formula().resultRange(0))));
+  /** Adds a kernel with the step's one result. */
+  private Fused loaded(Step step, Function<List<Buffer>, Kernel> kernel) {
+    Buffer buffer = newBuffer(step.type(), step.shape());
+    kernels.add(kernel.apply(List.of(buffer)));
+    return Fused.of(Operand.whole(buffer, step.type().range()));
+  }
+
+  /** The results of an operation that several steps share, by index. */
+  private Map<Integer, Buffer> several(Step step, Node.Several operation) {
+    Shared key = new Shared(operation, step.operands());
+    if (!shared.containsKey(key)) {
+      List<Integer> wanted = Objects.requireNonNull(wantedResults.get(key));
+      Map<Integer, Buffer> results = new HashMap<>();
+      switch (operation) {
+        case Node.Scan scan ->
+            ScanLowering.lower(this, step, scan, wanted)
+                .forEach(buffer -> results.put(wanted.get(results.size()), buffer));
+        case Node.Loop loop ->
+            iteration(step, loop).forEach(buffer -> results.put(results.size(), buffer));
+      }
+      shared.put(key, results);
     }
+    return Objects.requireNonNull(shared.get(key));
+  }
+
+  private List<Buffer> iteration(Step step, Node.Loop loop) {
+    List<Buffer> operands = step.operands().stream().map(this::whole).toList();
+    List<Buffer> results =
+        step.operands().stream()
+            .skip(Node.Loop.STATE)
+            .limit(loop.parts())
+            .map(program::step)
+            .map(first -> newBuffer(first.type(), first.shape()))
+            .toList();
+    kernels.add(new Kernel.Iteration(loop, operands, results));
+    return results;
+  }
+
+  private Fused table(int source) {
     return Fused.of(
-        new Operand(buffer, Layout.dense(Shape.SCALAR), ScalarType.REFERENCE, Range.ALL));
+        new Operand(whole(source), Layout.dense(Shape.SCALAR), ScalarType.REFERENCE, Range.ALL));
+  }
+
+  /** A buffer with just this step's elements, which is filled now if there is none. */
+  private Buffer whole(int at) {
+    if (program.step(at).node() instanceof Node.Input input) {
+      return buffers.get(input.slot());
+    }
+    Buffer buffer = wholeBuffer(at);
+    if (buffer == null) {
+      buffer = fill(get(at));
+      fused.put(at, Fused.of(Operand.whole(buffer, get(at).formula().resultRange(0))));
+    }
+    return buffer;
   }
 
   /** The buffer that holds just this step's elements, or null. */
@@ -175,27 +240,29 @@ final class Fuser {
 
   private Fused reduce(Step step, Node.Reduce reduce) {
     Shape shape = program.step(step.operands().getFirst()).shape();
-    ReductionOrder order = ReductionOrder.of(shape, reduce.axes(), reduce.monoid());
+    boolean isTiny = ReductionOrder.of(shape, reduce.axes(), reduce.monoid()).isTiny();
     for (int operand : step.operands()) {
       // A short reduction is one task, which would leave slow elements to one thread.
-      if (!order.isTiny()
-          && shape.size() <= MAX_UNSHARED
-          && get(operand).formula().isUnpredictable()) {
+      if (!isTiny && shape.size() <= MAX_UNSHARED && get(operand).formula().isUnpredictable()) {
         store(operand);
       }
     }
+    return reduce(
+        Fused.together(shape, operands(step, shape)), reduce.monoid(), reduce.axes(), step);
+  }
+
+  Fused reduce(Fused elements, Monoid monoid, List<Integer> axes, Step step) {
+    Shape shape = elements.shape();
+    ReductionOrder order = ReductionOrder.of(shape, axes, monoid);
     Fused body =
-        Fused.together(shape, operands(step, shape))
-            .view(Affine.along(shape.rank(), order.axes()), shape.select(order.axes()));
+        elements.view(Affine.along(shape.rank(), order.axes()), shape.select(order.axes()));
     if (order.isTiny() && order.length() * body.weight() <= 2 * MAX_WEIGHT) {
-      Fused unrolled = unroll(body, reduce.monoid(), order, step.shape());
+      Fused unrolled = unroll(body, monoid, order, step.shape());
       if (unrolled.weight() <= MAX_WEIGHT) {
         return unrolled;
       }
     }
-    Buffer buffer = newBuffer(step.type(), step.shape());
-    kernels.add(new Kernel.Reduction(body, reduce.monoid(), order, List.of(buffer)));
-    return Fused.of(Operand.whole(buffer, step.type().range()));
+    return loaded(step, results -> new Kernel.Reduction(body, monoid, order, results));
   }
 
   /** Writes a tiny reduction out as a formula, which fuses with whatever uses it. */
@@ -266,14 +333,18 @@ final class Fuser {
     return loaded;
   }
 
-  private Buffer fill(Fused value) {
+  Buffer fill(Fused value) {
     Buffer buffer = newBuffer(value.formula().resultType(0), value.shape());
     Kernel.Piece whole = new Kernel.Piece(value, Layout.dense(value.shape()));
     kernels.add(new Kernel.Elementwise(List.of(whole), List.of(buffer)));
     return buffer;
   }
 
-  private Buffer newBuffer(ScalarType type, Shape shape) {
+  void add(Kernel kernel) {
+    kernels.add(kernel);
+  }
+
+  Buffer newBuffer(ScalarType type, Shape shape) {
     Buffer buffer = new Buffer(buffers.size(), type, shape);
     buffers.add(buffer);
     unclaimed.add(buffer);

@@ -1,12 +1,19 @@
 package dev.lockstep.plan;
 
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Routine;
+import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.Recurrence;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** One pass that fills some buffers of one size. It can compute any range of their positions. */
+/**
+ * One pass that fills some buffers. A map or a reduction can compute any range of their positions.
+ */
 public sealed interface Kernel {
 
   List<Buffer> results();
@@ -51,6 +58,17 @@ public sealed interface Kernel {
     return true;
   }
 
+  /** The formulas that it evaluates besides its bodies. */
+  default List<Formula> operators() {
+    return List.of();
+  }
+
+  /** Whether running it can report an error in the data. */
+  default boolean canFail() {
+    return bodies().stream().anyMatch(body -> body.formula().canFail())
+        || operators().stream().anyMatch(Formula::canFail);
+  }
+
   /** Whether an element may take any time at all. */
   default boolean isUnpredictable() {
     return bodies().stream().anyMatch(body -> body.formula().isUnpredictable());
@@ -90,6 +108,98 @@ public sealed interface Kernel {
     @Override
     public List<Fused> bodies() {
       return List.of(body);
+    }
+
+    @Override
+    public List<Formula> operators() {
+      return List.of(monoid.merge());
+    }
+  }
+
+  /**
+   * Computes only the tiles of its order, and those in their order. Each operand is constant, or
+   * lies as the results do.
+   */
+  record Scan(Fused body, Recurrence recurrence, ScanOrder order, List<Buffer> results)
+      implements Kernel {
+    @Override
+    public List<Fused> bodies() {
+      return List.of(body);
+    }
+
+    @Override
+    public List<Formula> operators() {
+      return List.of(recurrence.turn());
+    }
+  }
+
+  /** A kernel that needs its sources whole, and fills its results whole. */
+  sealed interface Whole extends Kernel {}
+
+  /** The body gives a value, and whether to keep it. */
+  record Pack(Fused body, List<Buffer> results) implements Whole {
+    @Override
+    public List<Fused> bodies() {
+      return List.of(body);
+    }
+  }
+
+  /**
+   * The body gives an index, a value and the monoid's parameters.
+   *
+   * @param start fills the result first
+   * @param blocks equal shares of the elements, each of which has an equal share of the result
+   */
+  record Scatter(Elementwise start, Fused body, Monoid monoid, int blocks) implements Whole {
+    @Override
+    public List<Buffer> results() {
+      return start.results();
+    }
+
+    @Override
+    public List<Fused> bodies() {
+      return Stream.concat(Stream.of(body), start.bodies().stream()).toList();
+    }
+
+    @Override
+    public List<Formula> operators() {
+      return List.of(monoid.merge());
+    }
+  }
+
+  /** A kernel on stored operands, which evaluates no formula of its own. */
+  sealed interface OnBuffers extends Whole {
+    List<Buffer> operands();
+
+    @Override
+    default List<Fused> bodies() {
+      return List.of();
+    }
+
+    @Override
+    default Set<Buffer> sources() {
+      return new LinkedHashSet<>(operands());
+    }
+
+    @Override
+    default boolean mayOverwrite(Buffer source) {
+      return !operands().contains(source);
+    }
+  }
+
+  record Call(Routine routine, List<Buffer> operands, List<Buffer> results) implements OnBuffers {
+    @Override
+    public boolean canFail() {
+      return routine.canFail();
+    }
+  }
+
+  record Iteration(Node.Loop loop, List<Buffer> operands, List<Buffer> results)
+      implements OnBuffers {
+    /** If nothing else, its progress callback may throw. */
+    @Override
+    public boolean canFail() {
+      return true;
     }
   }
 }

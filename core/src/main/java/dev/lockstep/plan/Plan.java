@@ -25,19 +25,9 @@ public record Plan(
     return kernels;
   }
 
-  /** Whether running it can report an error in the data. */
-  public boolean canFail() {
-    for (Kernel kernel : kernels()) {
-      if (kernel instanceof Kernel.Reduction reduction && reduction.monoid().merge().canFail()) {
-        return true;
-      }
-      for (Fused body : kernel.bodies()) {
-        if (body.formula().canFail()) {
-          return true;
-        }
-      }
-    }
-    return false;
+  /** Whether an error in the data can arise once the output is being written. */
+  public boolean canFailLate() {
+    return !stages.isEmpty() && stages.getLast().kernels().stream().anyMatch(Kernel::canFail);
   }
 
   /**

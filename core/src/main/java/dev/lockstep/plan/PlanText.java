@@ -43,7 +43,7 @@ public final class PlanText {
           0,
           "stage %d: %s%s",
           i + 1,
-          count(stage.tiles(), "tile"),
+          stage.root() instanceof Kernel.Whole ? "whole" : count(stage.tiles(), "tile"),
           stage.splitsReduction() ? ", split along the reduction" : "");
       for (Kernel kernel : stage.kernels()) {
         writer.kernel(kernel, stage.feeders().contains(kernel));
@@ -64,6 +64,19 @@ public final class PlanText {
           case Kernel.Elementwise map ->
               map.isWhole() ? "map" : count(map.pieces().size(), "piece");
           case Kernel.Reduction reduction -> reduction(reduction);
+          case Kernel.Scan scan -> scan(scan);
+          case Kernel.Pack pack -> "pack of " + pack.body().shape();
+          case Kernel.Scatter scatter ->
+              "scatter (%s) of %s, in %s"
+                  .formatted(
+                      scatter.monoid().name(),
+                      scatter.body().shape(),
+                      count(scatter.blocks(), "block"));
+          case Kernel.Call call ->
+              call.routine().name().name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                  + " of "
+                  + name(call.operands().getFirst());
+          case Kernel.Iteration _ -> "loop";
         };
     line(1, "%s = %s%s", results, kind, feeder ? ", kept in cache" : "");
     // Pieces with one formula, such as the edges of a padded array, are shown by the largest.
@@ -74,9 +87,7 @@ public final class PlanText {
         .limit(MAX_LISTED)
         .forEach(body -> line(2, "%s", formula(body)));
     List<Formula> formulas = new ArrayList<>(kernel.bodies().stream().map(Fused::formula).toList());
-    if (kernel instanceof Kernel.Reduction reduction) {
-      formulas.add(reduction.monoid().merge());
-    }
+    formulas.addAll(kernel.operators());
     formulas.stream()
         .flatMap(formula -> formula.terms().stream())
         .map(term -> term.op() instanceof Op.Call call ? call.opaque() : null)
@@ -85,6 +96,17 @@ public final class PlanText {
         .distinct()
         .forEach(reason ->
             line(2, "a lambda was not lifted, and is called for each element: %s", reason));
+  }
+
+  private static String scan(Kernel.Scan scan) {
+    String how =
+        switch (scan.order().tiling()) {
+          case COLUMNS -> "by columns";
+          case LINES, SHORT_LINES -> "line by line";
+          case CARRIED ->
+              scan.order().inSequence() ? "in sequence" : "with a carry from tile to tile";
+        };
+    return "scan (%s) of %d, %s".formatted(scan.recurrence().name(), scan.order().length(), how);
   }
 
   private static String reduction(Kernel.Reduction reduction) {

@@ -28,7 +28,9 @@ final class Siblings {
       for (Buffer source : kernel.sources()) {
         depth = Math.max(depth, depths.getOrDefault(source, 0) + 1);
       }
-      depths.put(kernel.results().getFirst(), depth);
+      for (Buffer result : kernel.results()) {
+        depths.put(result, depth);
+      }
       levels.computeIfAbsent(depth, _ -> new ArrayList<>()).add(kernel);
     }
     List<Kernel> merged = new ArrayList<>();
@@ -63,7 +65,8 @@ final class Siblings {
 
   private static List<Walk> walks(Kernel kernel) {
     List<Walk> walks = new ArrayList<>();
-    if (kernel.bodies().size() == 1) {
+    if (kernel instanceof Kernel.Reduction
+        || (kernel instanceof Kernel.Elementwise map && map.isWhole())) {
       List<Integer> reduced =
           kernel instanceof Kernel.Reduction reduction ? reduction.order().reduced() : null;
       for (Operand stream : kernel.bodies().getFirst().streams()) {

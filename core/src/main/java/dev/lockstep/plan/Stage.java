@@ -51,12 +51,27 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile) {
     return root.results().getFirst().shape().size();
   }
 
-  public long tiles() {
-    return Math.ceilDiv(size(), tile);
+  /** The order of its scan, if it has one, which then sets the tiles. */
+  public @Nullable ScanOrder scanOrder() {
+    for (Kernel kernel : kernels()) {
+      if (kernel instanceof Kernel.Scan scan) {
+        return scan.order();
+      }
+    }
+    return null;
   }
 
+  public long tiles() {
+    ScanOrder scan = scanOrder();
+    return scan != null ? scan.tiles() : Math.ceilDiv(size(), tile);
+  }
+
+  /** A tile's positions; its first range, if it has several. */
   public Range positions(long tileIndex) {
-    return new Range(tileIndex * tile, Math.min(size(), (tileIndex + 1) * tile) - 1);
+    ScanOrder scan = scanOrder();
+    return scan != null
+        ? scan.positions(tileIndex, 0)
+        : new Range(tileIndex * tile, Math.min(size(), (tileIndex + 1) * tile) - 1);
   }
 
   /**

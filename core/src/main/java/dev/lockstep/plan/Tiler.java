@@ -5,6 +5,7 @@ import dev.lockstep.plan.Chooser.Option;
 import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -78,7 +79,7 @@ final class Tiler {
 
   /** The stage with one more feeder, or null if that kernel is better run on its own. */
   private static @Nullable Stage feeding(Stage stage, Kernel kernel, Chooser chooser) {
-    if (kernel.evaluations() < MIN_TILES * TILE || stage.feeders().size() == MAX_FEEDERS) {
+    if (kernel.evaluations() < MIN_TILES * TILE || !canFeed(stage, kernel)) {
       return null;
     }
     List<Kernel> feeders = new ArrayList<>(stage.feeders());
@@ -90,6 +91,7 @@ final class Tiler {
       double[] repetitions = repetitions(candidate);
       // Few tiles keep threads idle, which is worth it only if they skip most of the work.
       if (candidate.splitsReduction()
+          || candidate.scanOrder() != null
           || candidate.tiles() >= MIN_TILES
           || repetitions[0] * MIN_TILES < 1) {
         double operations = operations(candidate, repetitions);
@@ -115,6 +117,21 @@ final class Tiler {
                 new Option<>("tile by tile", new Cost(least, 0), true),
                 new Option<>("through memory", apart, false)));
     return feeds ? best : null;
+  }
+
+  /** A scan computes only its own tiles, so it can feed only a map that reads it in step. */
+  private static boolean canFeed(Stage stage, Kernel kernel) {
+    if (stage.feeders().size() == MAX_FEEDERS
+        || stage.root() instanceof Kernel.Whole
+        || kernel instanceof Kernel.Whole) {
+      return false;
+    }
+    return !(kernel instanceof Kernel.Scan)
+        || (stage.scanOrder() == null
+            && stage.size() == kernel.evaluations()
+            && kernel.results().stream().allMatch(stage.root()::mayOverwrite)
+            && stage.feeders().stream()
+                .allMatch(feeder -> Collections.disjoint(feeder.sources(), kernel.results())));
   }
 
   /** A feeder's results are never written and read back, and what it shares is read once. */
@@ -175,6 +192,11 @@ final class Tiler {
 
   /** Sizes the tiles so that the busiest kernel does about {@code work} evaluations in each. */
   private static Stage tiled(List<Kernel> feeders, Kernel root, long work) {
+    Stage untiled = new Stage(feeders, root, Math.max(1, root.results().getFirst().shape().size()));
+    ScanOrder scan = untiled.scanOrder();
+    if (scan != null || root instanceof Kernel.Whole) {
+      return scan == null ? untiled : new Stage(feeders, root, scan.span());
+    }
     long evaluations = root.evaluations();
     for (Kernel feeder : feeders) {
       evaluations = Math.max(evaluations, feeder.evaluations());

@@ -278,7 +278,14 @@ public final class Expr {
 
   /** This value; but where {@code bad} holds, an error. See {@link Op.Check}. */
   public Expr failing(Expr bad, String message, Expr position) {
-    return builder.add(new Op.Check(message), type(), List.of(bad, this, position));
+    return failing(bad, Problem.ARITHMETIC, message, List.of(position));
+  }
+
+  /** The same with any kind of error, and details after the position. */
+  public Expr failing(Expr bad, Problem problem, String message, List<Expr> facts) {
+    List<Expr> operands = new ArrayList<>(List.of(bad, this));
+    operands.addAll(facts);
+    return builder.add(new Op.Check(problem, message), type(), operands);
   }
 
   /** This table's element. See {@link Op.Lookup}. */

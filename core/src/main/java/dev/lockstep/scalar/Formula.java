@@ -51,6 +51,17 @@ public final class Formula {
     return pick(values, results);
   }
 
+  /** Applies it to expressions of another builder. */
+  public List<Expr> on(List<Expr> arguments) {
+    return arguments.getFirst().builder().inline(this, arguments);
+  }
+
+  public List<Expr> on(List<Expr> first, List<Expr> rest) {
+    List<Expr> arguments = new ArrayList<>(first);
+    arguments.addAll(rest);
+    return on(arguments);
+  }
+
   /** The formula for just one of the results. */
   public Formula only(int result) {
     if (results.size() == 1) {

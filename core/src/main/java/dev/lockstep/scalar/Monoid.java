@@ -68,17 +68,19 @@ public record Monoid(
         paired(
             state,
             elements,
-            (s, x) -> apply(operator, joined(joined(s, x.subList(0, width)), tail(x, 2 * width))));
+            (s, x) -> operator.on(joined(joined(s, x.subList(0, width)), tail(x, 2 * width))));
     return new Monoid(
         name,
         Formula.of(elements, x -> x.subList(width, 2 * width)),
         new Steps(step, 0, step, step),
         paired(
-            joined(state, state),
-            elements,
-            (s, x) -> apply(operator, joined(s, tail(x, 2 * width)))),
+            joined(state, state), elements, (s, x) -> operator.on(joined(s, tail(x, 2 * width)))),
         Formula.of(state, s -> s),
         Symmetry.commutes(operator));
+  }
+
+  Monoid inOrder() {
+    return new Monoid(name, identity, steps, merge, finish, false);
   }
 
   /** With a cheaper step for after the first {@link Steps#MAX_HEAD} elements. */
@@ -126,8 +128,7 @@ public record Monoid(
         (first, second) -> paired(state, elements, sideBySide(first, second, width, split));
     return new Monoid(
         name + ", " + other.name,
-        Formula.of(
-            elements, x -> joined(apply(identity, x), apply(other.identity, tail(x, split)))),
+        Formula.of(elements, x -> joined(identity.on(x), other.identity.on(tail(x, split)))),
         new Steps(
             both.apply(steps.any, other.steps.any),
             Math.max(steps.head, other.steps.head),
@@ -140,13 +141,11 @@ public record Monoid(
               List<Expr> a = states.subList(0, state.size());
               List<Expr> b = tail(states, state.size());
               return joined(
-                  apply(merge, joined(joined(a.subList(0, width), b.subList(0, width)), x)),
-                  apply(
-                      other.merge, joined(joined(tail(a, width), tail(b, width)), tail(x, split))));
+                  merge.on(joined(joined(a.subList(0, width), b.subList(0, width)), x)),
+                  other.merge.on(joined(joined(tail(a, width), tail(b, width)), tail(x, split))));
             }),
         Formula.of(
-            state,
-            s -> joined(apply(finish, s.subList(0, width)), apply(other.finish, tail(s, width)))),
+            state, s -> joined(finish.on(s.subList(0, width)), other.finish.on(tail(s, width)))),
         commutes && other.commutes);
   }
 
@@ -161,12 +160,8 @@ public record Monoid(
       Formula first, Formula second, int leftSplit, int rightSplit) {
     return (a, b) ->
         joined(
-            apply(first, joined(a.subList(0, leftSplit), b.subList(0, rightSplit))),
-            apply(second, joined(tail(a, leftSplit), tail(b, rightSplit))));
-  }
-
-  private static List<Expr> apply(Formula formula, List<Expr> arguments) {
-    return arguments.getFirst().builder().inline(formula, arguments);
+            first.on(joined(a.subList(0, leftSplit), b.subList(0, rightSplit))),
+            second.on(joined(tail(a, leftSplit), tail(b, rightSplit))));
   }
 
   private static List<Expr> tail(List<Expr> list, int from) {

@@ -1,5 +1,6 @@
 package dev.lockstep.scalar;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +27,16 @@ public enum Monoids {
   NANARGMAX,
   /** The sum of squared deviations from the mean. */
   DEVIATIONS,
-  NANDEVIATIONS;
+  NANDEVIATIONS,
+  /** For scans of floats: a sum in doubles, which never steps back while its terms are positive. */
+  RUNNING_SUM,
+  /** The first element, or zero if there is none. Like the next three, it does not commute. */
+  FIRST,
+  LAST,
+  /** The last element, for where there always is one. */
+  REPLACE,
+  /** Takes each value with a flag: the last flagged value, or if there is none the last value. */
+  LAST_FLAGGED;
 
   private static final Map<Key, Monoid> TRACED = new ConcurrentHashMap<>();
 
@@ -57,6 +67,11 @@ public enum Monoids {
           locating(types, Monoids::nan, (x, best) -> x.le(best).not().and(isNumber(x)), true);
       case DEVIATIONS -> Moments.deviations(label(), types, false);
       case NANDEVIATIONS -> Moments.deviations(label(), types, true);
+      case RUNNING_SUM -> runningSum(types);
+      case FIRST -> choosing(types, (before, _) -> before.not());
+      case LAST -> choosing(types, (_, after) -> after);
+      case LAST_FLAGGED -> choosing(types, (before, after) -> after.or(before.not()));
+      case REPLACE -> folding(types, x -> x.constant(0), (_, later) -> later).inOrder();
     };
   }
 
@@ -96,6 +111,42 @@ public enum Monoids {
         state ->
             List.of(
                 state.get(2).isNaN().select(state.get(2), state.get(0).copySign(state.get(1)))));
+  }
+
+  /**
+   * The state is the carry, and the sum since. A run's last result is then the very carry of the
+   * next run, so rounding cannot put a dip between them.
+   */
+  private static Monoid runningSum(List<ScalarType> types) {
+    return Monoid.of(
+        "sum",
+        types,
+        x -> Collections.nCopies(2, x.getFirst().builder().literal(ScalarType.F64, 0)),
+        (s, x) -> List.of(s.get(0), s.get(1).plus(x.getFirst().to(ScalarType.F64))),
+        (a, b) ->
+            List.of(a.get(0).plus(a.get(1)).plus(b.get(0).plus(b.get(1))), a.get(1).constant(0)),
+        s -> List.of(s.get(0).plus(s.get(1)).to(types.getFirst())));
+  }
+
+  /** The state is a value and its flag, and the flags decide whether the later of two wins. */
+  private Monoid choosing(List<ScalarType> types, BinaryOperator<Expr> laterWins) {
+    BinaryOperator<List<Expr>> merge =
+        (a, b) ->
+            List.of(
+                laterWins.apply(a.get(1), b.get(1)).select(b.get(0), a.get(0)),
+                a.get(1).or(b.get(1)));
+    return Monoid.of(
+            label(),
+            types,
+            x ->
+                List.of(
+                    x.getFirst().constant(0), x.getFirst().builder().literal(ScalarType.BOOL, 0)),
+            (s, x) ->
+                merge.apply(
+                    s, List.of(x.getFirst(), x.size() > 1 ? x.get(1) : s.get(1).constant(1))),
+            merge,
+            s -> s.subList(0, 1))
+        .inOrder();
   }
 
   /** The state is the best value and its position. */

@@ -101,10 +101,12 @@ public sealed interface Op
   }
 
   /**
-   * Takes {@code (bad, value, position)} and is {@code value}. If {@code bad} holds anywhere, the
-   * evaluation fails with the message and the lowest such position.
+   * Takes {@code (bad, value, position, details...)} and is {@code value}. If {@code bad} holds
+   * anywhere, the evaluation fails for the lowest such position.
+   *
+   * @param message a format for up to two integer details
    */
-  record Check(String message) implements Op {
+  record Check(Problem problem, String message) implements Op {
     @Override
     public int cost() {
       return 2;

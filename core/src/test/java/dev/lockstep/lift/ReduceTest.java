@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lockstep.Axes;
+import dev.lockstep.Combiner;
 import dev.lockstep.DType;
 import dev.lockstep.Lambda;
 import dev.lockstep.NdArray;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("vector")
 class ReduceTest {
   private static final long SAME = 1L << 32;
+  private static final Combiner COMPOSE = Combiner.ofLongs(SAME, ReduceTest::compose);
 
   /** Composes two maps x -> mx + c, each packed into a long. It does not commute. */
   private static long compose(long f, long g) {
@@ -49,13 +51,14 @@ class ReduceTest {
     NdArray x = maps(length);
     List<Integer> opaque = List.of(0);
     for (Engine engine : AsJava.ENGINES) {
-      assertThat(
-              Settings.withEngine(engine, () -> x.reduceLong(SAME, ReduceTest::compose).getLong()))
+      assertThat(Settings.withEngine(engine, () -> x.reduce(COMPOSE).getLong()))
           .isEqualTo(inOrder(x));
       assertThat(
               Settings.withEngine(
                   engine,
-                  () -> x.reduceLong(SAME, (f, g) -> compose(f, g) + opaque.get(0)).getLong()))
+                  () ->
+                      x.reduce(Combiner.ofLongs(SAME, (f, g) -> compose(f, g) + opaque.get(0)))
+                          .getLong()))
           .isEqualTo(inOrder(x));
     }
   }
@@ -69,14 +72,13 @@ class ReduceTest {
                   IntStream.range(0, 3).filter(axis -> Arrays.binarySearch(axes, axis) < 0),
                   Arrays.stream(axes))
               .toArray();
-      NdArray result = x.reduceLong(SAME, ReduceTest::compose, axes);
+      NdArray result = x.reduce(COMPOSE, axes);
       NdArray rows = x.transpose(order).reshape(result.size(), -1).eval();
       assertThat(result.toLongArray())
           .isEqualTo(
               LongStream.range(0, result.size()).map(row -> inOrder(rows.get(row))).toArray());
     }
-    assertThat(x.reduceLong(SAME, ReduceTest::compose, Axes.of(1).keepdims()).shape())
-        .containsExactly(70, 1, 131);
+    assertThat(x.reduce(COMPOSE, Axes.of(1).keepdims()).shape()).containsExactly(70, 1, 131);
   }
 
   @Test
@@ -100,7 +102,7 @@ class ReduceTest {
               return a;
             });
     for (Lambda.Int2 operator : operators) {
-      NdArray result = x.reduceInt(0, operator);
+      NdArray result = x.reduce(Combiner.ofInts(0, operator));
       assertThat(result.explain()).doesNotContain(AsJava.NOT_LIFTED);
       eval(result, x.sum(), x.max());
       assertThat(result.getLong()).isEqualTo(Arrays.stream(values).reduce(0, operator::apply));
@@ -112,7 +114,10 @@ class ReduceTest {
     NdArray x = rng(1).random(300, 500).eval();
     assertThat(x.reduce(0, Double::sum)).isEqualTo(x.sum());
     assertThat(x.reduce(0, (a, b) -> b + a, 0)).isEqualTo(x.sum(0));
-    assertThat(ones(DType.F32, 20_000_000).reduceFloat(0, (a, b) -> b == 0 ? a : a + b).getDouble())
+    assertThat(
+            ones(DType.F32, 20_000_000)
+                .reduce(Combiner.ofFloats(0, (a, b) -> b == 0 ? a : a + b))
+                .getDouble())
         .isEqualTo(2e7);
   }
 
@@ -125,7 +130,8 @@ class ReduceTest {
 
   @Test
   void anOperatorsExceptionArrivesAsItself() {
-    assertThatThrownBy(() -> full(DType.I32, 1 << 20, 5000).reduceInt(0, Math::addExact).eval())
+    assertThatThrownBy(
+            () -> full(DType.I32, 1 << 20, 5000).reduce(Combiner.ofInts(0, Math::addExact)).eval())
         .isExactlyInstanceOf(ArithmeticException.class)
         .hasMessage("integer overflow");
   }

@@ -1,5 +1,7 @@
 package dev.lockstep.cpu.loop;
 
+import dev.lockstep.scalar.Problem;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * first bad element whatever order the threads and templates work in.
  */
 public final class Faults {
+  private volatile Problem problem = Problem.ARITHMETIC;
   private volatile @Nullable String message;
   private volatile long first = Long.MAX_VALUE;
 
@@ -25,16 +28,17 @@ public final class Faults {
     checkCancelled.run();
   }
 
-  void report(String message, long position) {
+  void report(Problem problem, String format, long position, long one, long another) {
     if (position <= first) {
-      keep(message, position);
+      keep(problem, String.format(Locale.ROOT, format, one, another), position);
     }
   }
 
-  private synchronized void keep(String candidate, long position) {
+  private synchronized void keep(Problem kind, String candidate, long position) {
     if (message == null
         || position < first
         || (position == first && candidate.compareTo(message) < 0)) {
+      problem = kind;
       first = position;
       message = candidate;
     }
@@ -42,7 +46,7 @@ public final class Faults {
 
   public void throwIfAny() {
     if (message != null) {
-      throw new ArithmeticException(message + " at element " + first + " (in row-major order)");
+      throw problem.at(message, first);
     }
   }
 }

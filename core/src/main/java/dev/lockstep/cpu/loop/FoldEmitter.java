@@ -7,6 +7,7 @@ import java.lang.classfile.TypeKind;
 import java.lang.constant.ConstantDescs;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Writes the loop of a segment that folds: element {@code i} of the strip updates lane {@code i %
@@ -30,6 +31,9 @@ final class FoldEmitter {
   /** How many vectors of lanes one pass carries. */
   private final int sets;
 
+  /** The local variable with the index of the last round. */
+  private final int lastRound;
+
   FoldEmitter(CodeBuilder code, Segment segment, Slots slots, Turn turn) {
     this.code = code;
     this.segment = segment;
@@ -40,13 +44,20 @@ final class FoldEmitter {
     int room =
         Math.min(
             STATE_REGISTERS / state.size(), MAX_OPERATIONS / Math.max(1, segment.formula().cost()));
-    this.sets = Integer.highestOneBit(Math.clamp(room, 1, lanes / turn.lanes()));
+    int all = lanes / turn.lanes();
+    this.sets =
+        IntStream.rangeClosed(1, Math.max(1, room))
+            .filter(count -> all % count == 0)
+            .max()
+            .orElseThrow();
+    this.lastRound = code.allocateLocal(TypeKind.INT);
   }
 
   void emit() {
     int perPass = sets * turn.lanes();
     int blockEnd = code.allocateLocal(TypeKind.INT);
     int lane = code.allocateLocal(TypeKind.INT);
+    code.iload(Slots.END).loadConstant(lanes).isub().istore(lastRound);
     if (turn.reach() > turn.lanes()) {
       // Loads that read ahead leave the last round to the scalar form.
       code.iinc(Slots.END, -lanes);
@@ -58,7 +69,7 @@ final class FoldEmitter {
         () -> {
           code.iload(Slots.END);
           if (perPass < lanes) {
-            code.iload(Slots.INDEX).loadConstant(BLOCK).iadd();
+            code.iload(Slots.INDEX).loadConstant(Math.ceilDiv(BLOCK, lanes) * lanes).iadd();
             LoopEmitter.min(code);
           }
           code.istore(blockEnd).iconst_0().istore(lane);
@@ -99,11 +110,18 @@ final class FoldEmitter {
         element,
         () -> code.iload(blockEnd),
         () -> {
+          int at =
+              segment.storing() instanceof Storing.Scanned scan && scan.backwards()
+                  ? mirrored(element, lane)
+                  : element;
           for (int set = 0; set < sets; set++) {
-            slots.seek(element, set * turn.lanes());
+            slots.seek(at, set * turn.lanes());
             resume(held[set]);
             LoopEmitter.computeAllBut(skipped, segment, turn, never);
-            hold(segment.resultTerms(), held[set]);
+            for (int i = state.size(); i < segment.results().size(); i++) {
+              turn.store(segment.resultTerms().get(i), segment.results().get(i));
+            }
+            hold(segment.resultTerms().subList(0, state.size()), held[set]);
           }
           code.iload(element).iload(stride).iadd().istore(element);
         });
@@ -114,6 +132,20 @@ final class FoldEmitter {
         turn.store(state.get(part), segment.results().get(part));
       }
     }
+  }
+
+  /** A local variable with the same lane's index in the round that is as far from the end. */
+  private int mirrored(int element, int lane) {
+    int mirror = code.allocateLocal(TypeKind.INT);
+    code.iload(lastRound)
+        .iload(element)
+        .isub()
+        .iload(lane)
+        .iadd()
+        .iload(lane)
+        .iadd()
+        .istore(mirror);
+    return mirror;
   }
 
   /** All are read before any is written, since one part may take another's old value. */

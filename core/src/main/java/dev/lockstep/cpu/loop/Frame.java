@@ -1,5 +1,6 @@
 package dev.lockstep.cpu.loop;
 
+import dev.lockstep.scalar.Problem;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,11 @@ public final class Frame {
     }
   }
 
+  /** How many elements a packing loop kept. */
+  public int packed() {
+    return packed;
+  }
+
   /** Forgets the caller's arrays. */
   public void clear() {
     Arrays.fill(arrays, 0, given, null);
@@ -81,7 +87,7 @@ public final class Frame {
   }
 
   /** Called by generated code. */
-  void fail(String message, long position) {
-    faults.report(message, position);
+  void fail(Problem problem, String message, long position, long first, long second) {
+    faults.report(problem, message, position, first, second);
   }
 }

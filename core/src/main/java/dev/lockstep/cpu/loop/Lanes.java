@@ -39,7 +39,9 @@ record Lanes(int count, ScalarType widest, BitSet vectors) {
     }
     int count = registerBits / widest.bits();
     return new Lanes(
-        segment.folds() ? Math.min(count, segment.foldLanes()) : count, widest, vectors);
+        segment.folds() ? Math.min(count, Integer.lowestOneBit(segment.foldLanes())) : count,
+        widest,
+        vectors);
   }
 
   /**

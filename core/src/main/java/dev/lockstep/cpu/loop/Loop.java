@@ -23,6 +23,11 @@ public final class Loop {
     this.scratch = passes.scratch;
   }
 
+  /** How many slots the caller may have to set. */
+  public int slots() {
+    return slots;
+  }
+
   /** Whether its strips pass through scratch, and so may not exceed {@link Bank#STRIP}. */
   public boolean usesScratch() {
     return scratch.slots() > 0;

@@ -2,12 +2,15 @@ package dev.lockstep.cpu.loop;
 
 import static java.lang.constant.ConstantDescs.CD_int;
 
+import dev.lockstep.scalar.Term;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.MethodTypeDesc;
 import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Writes the loop of a segment. Its two forms differ only in what one turn does. */
 final class LoopEmitter {
@@ -69,7 +72,7 @@ final class LoopEmitter {
   }
 
   private static ScalarCode prologue(CodeBuilder code, Segment segment) {
-    ScalarCode scalars = new ScalarCode(code, segment, new Slots(code, segment));
+    ScalarCode scalars = new ScalarCode(code, segment.formula(), new Slots(code, segment));
     BitSet invariants = segment.invariants();
     for (int term = invariants.nextSetBit(0); term >= 0; term = invariants.nextSetBit(term + 1)) {
       scalars.compute(term);
@@ -94,7 +97,11 @@ final class LoopEmitter {
     code.iinc(Slots.END, 1 - turn.reach());
     Label top = code.newBoundLabel();
     code.iload(Slots.INDEX).iload(Slots.END).if_icmpge(exit);
-    computeAllBut(segment.invariants(), segment, turn, exit);
+    if (segment.storing() instanceof Storing.Scattered) {
+      computeAtIndex(code, segment, slots, turn, target);
+    } else {
+      computeAllBut(segment.invariants(), segment, turn, exit);
+    }
     storeResults(code, segment, slots, turn, target);
     code.iinc(Slots.INDEX, turn.lanes()).goto_(top).labelBinding(exit);
     if (packs) {
@@ -103,15 +110,28 @@ final class LoopEmitter {
     code.iload(Slots.INDEX).ireturn();
   }
 
+  /** Computes the index first, and then reads the state there. */
+  private static void computeAtIndex(
+      CodeBuilder code, Segment segment, Slots slots, Turn turn, int target) {
+    Label never = code.newLabel();
+    List<Term> state = segment.stateTerms().stream().map(segment.terms()::get).toList();
+    BitSet early = segment.formula().dependingOnlyOn(term -> !state.contains(term));
+    BitSet skipped = segment.invariants();
+    IntStream.range(0, segment.terms().size())
+        .filter(term -> !early.get(term))
+        .forEach(skipped::set);
+    computeAllBut(skipped, segment, turn, never);
+    turn.pushForKeeping(segment.formula().results().getLast());
+    code.istore(target);
+    slots.seek(target, 0);
+    computeAllBut(early, segment, turn, never);
+  }
+
   /** The local variable {@code target} holds the index for results that do not stay in place. */
   private static void storeResults(
       CodeBuilder code, Segment segment, Slots slots, Turn turn, int target) {
     int extra = segment.formula().results().getLast();
     Storing storing = segment.storing();
-    if (storing instanceof Storing.Scattered) {
-      turn.pushForKeeping(extra);
-      code.istore(target);
-    }
     slots.seek(storing instanceof Storing.InPlace ? Slots.INDEX : target, 0);
     for (int i = 0; i < segment.results().size(); i++) {
       int term = segment.resultTerms().get(i);

@@ -5,7 +5,6 @@ import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
 import dev.lockstep.scalar.ScalarType;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,7 +27,19 @@ public final class Loops {
 
   /** A result may have the address of an argument, which is then read first. */
   public Loop get(Formula formula, List<Address> arguments, List<Address> results) {
-    return get(new Segment(formula, arguments, results, Storing.IN_PLACE));
+    return get(formula, arguments, results, Storing.IN_PLACE);
+  }
+
+  public Loop get(
+      Formula formula, List<Address> arguments, List<Address> results, Storing storing) {
+    return get(
+        new Segment(
+            storing instanceof Storing.Updating state
+                ? withState(formula, state.parts(), results.size())
+                : formula,
+            arguments,
+            results,
+            storing));
   }
 
   /**
@@ -36,22 +47,24 @@ public final class Loops {
    * The formula takes the state as its first arguments, and returns the next.
    */
   public Loop folding(Formula formula, List<Address> arguments, int lanes) {
+    int parts = formula.results().size();
+    return get(
+        formula,
+        arguments,
+        List.copyOf(arguments.subList(0, parts)),
+        new Storing.Folded(lanes, parts));
+  }
+
+  /** Returns the state's arguments after what is stored, so that no simplification drops them. */
+  private static Formula withState(Formula formula, int parts, int stored) {
     FormulaBuilder builder = new FormulaBuilder();
     List<Expr> results =
-        new ArrayList<>(
-            formula.replay(
-                builder, (_, term, operands) -> builder.add(term.op(), term.type(), operands)));
-    int parts = results.size();
+        formula.replay(
+            builder, (_, term, operands) -> builder.add(term.op(), term.type(), operands));
     for (int part = 0; part < parts; part++) {
-      results.add(
-          builder.argument(part, formula.resultType(part), formula.resultType(part).range()));
+      results.add(stored + part, builder.argument(part, formula.resultType(part)));
     }
-    return get(
-        new Segment(
-            builder.build(results),
-            arguments,
-            List.copyOf(arguments.subList(0, parts)),
-            new Storing.Folded(lanes)));
+    return builder.build(results);
   }
 
   private Loop get(Segment segment) {

@@ -35,6 +35,9 @@ final class Passes {
   }
 
   private Pass[] split(Segment segment) {
+    if (segment.isSequential()) {
+      return new Pass[] {new TieredSegment(segment, vectorising)};
+    }
     List<Segment> parts = Splitter.split(segment, this);
     Pass[] passes = new Pass[parts.size()];
     for (int i = 0; i < passes.length; i++) {

@@ -162,7 +162,7 @@ final class RepetitionBuilder {
     present.add(present.removeLast().to(ScalarType.BOOL));
     return new Repetition(
         code,
-        passes.compile(segment(lasts, homes, Storing.SCATTERED)),
+        passes.compile(segment(lasts, homes, new Storing.Scattered(0))),
         passes.compile(segment(present, addresses(packed), Storing.PACKED)),
         new Repetition.Strips(
             arguments.get(running),

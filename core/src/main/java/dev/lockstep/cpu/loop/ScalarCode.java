@@ -3,14 +3,18 @@ package dev.lockstep.cpu.loop;
 import static java.lang.constant.ConstantDescs.CD_Double;
 import static java.lang.constant.ConstantDescs.CD_Float;
 import static java.lang.constant.ConstantDescs.CD_String;
+import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_double;
 import static java.lang.constant.ConstantDescs.CD_float;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
 
+import dev.lockstep.math.Lowering;
+import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Primitive;
+import dev.lockstep.scalar.Problem;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.lang.classfile.CodeBuilder;
@@ -22,8 +26,11 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 
 /** Bytecode for terms, one element at a time. A narrow integer is held as the int of its value. */
 final class ScalarCode implements LoopEmitter.Turn {
@@ -35,9 +42,12 @@ final class ScalarCode implements LoopEmitter.Turn {
   private final Slots slots;
   private final int[] locals;
 
-  ScalarCode(CodeBuilder code, Segment segment, Slots slots) {
+  /** The local variables with the state of each inner loop. */
+  private final Map<Integer, int[]> states = new HashMap<>();
+
+  ScalarCode(CodeBuilder code, Formula formula, Slots slots) {
     this.code = code;
-    this.terms = segment.terms();
+    this.terms = formula.terms();
     this.slots = slots;
     this.locals = new int[terms.size()];
   }
@@ -87,8 +97,15 @@ final class ScalarCode implements LoopEmitter.Turn {
       case Op.Shortcut _ -> push(term.operands().getLast());
       case Op.Escape escape -> escape(escape, term);
       case Op.Check check -> check(check, term.operands());
-      case Op.Function _, Op.Repeat _, Op.Part _ ->
-          throw new IllegalStateException(term + " was not lowered");
+      case Op.Repeat repeat -> {
+        states.put(position, repeat(Lowering.apply(repeat.body()), term.operands()));
+        return;
+      }
+      case Op.Part part ->
+          code.loadLocal(
+              held(term.type()),
+              Objects.requireNonNull(states.get(term.operands().getFirst()))[part.index()]);
+      case Op.Function function -> throw new IllegalStateException(function + " was not lowered");
     }
     locals[position] = code.allocateLocal(held(term.type()));
     code.storeLocal(held(term.type()), locals[position]);
@@ -149,6 +166,37 @@ final class ScalarCode implements LoopEmitter.Turn {
 
   ScalarType typeOf(int position) {
     return terms.get(position).type();
+  }
+
+  /** An inner loop for one element, which only sequential segments need. */
+  private int[] repeat(Formula body, List<Integer> operands) {
+    int[] state = new int[operands.size()];
+    for (int i = 0; i < state.length; i++) {
+      push(operands.get(i));
+      state[i] = code.allocateLocal(kind(operands.get(i)));
+      code.storeLocal(kind(operands.get(i)), state[i]);
+    }
+    ScalarCode turn = new ScalarCode(code, body, slots);
+    Label top = code.newBoundLabel();
+    for (int term = 0; term < body.terms().size(); term++) {
+      if (body.terms().get(term).op() instanceof Op.Argument argument) {
+        turn.rebind(term, state[argument.index()]);
+      } else {
+        turn.compute(term);
+      }
+    }
+    Label done = code.newLabel();
+    turn.push(body.results().getFirst());
+    code.ifeq(done);
+    body.results().stream().skip(1).forEach(turn::push);
+    for (int part = body.results().size() - 2; part >= 0; part--) {
+      code.storeLocal(kind(operands.get(part)), state[part]);
+    }
+    code.aload(Slots.FRAME_LOCAL)
+        .iconst_0()
+        .invokevirtual(Slots.FRAME, "poll", MethodTypeDesc.of(CD_void, CD_boolean));
+    code.goto_(top).labelBinding(done);
+    return state;
   }
 
   private void load(ScalarType type) {
@@ -318,10 +366,23 @@ final class ScalarCode implements LoopEmitter.Turn {
   private void check(Op.Check check, List<Integer> operands) {
     Label fine = code.newLabel();
     push(operands.get(0));
-    code.ifeq(fine).aload(Slots.FRAME_LOCAL).ldc(check.message());
-    push(operands.get(2));
-    convert(typeOf(operands.get(2)), ScalarType.I64);
-    code.invokevirtual(Slots.FRAME, "fail", MethodTypeDesc.of(CD_void, CD_String, CD_long));
+    ClassDesc problem = HiddenClasses.describe(Problem.class);
+    code.ifeq(fine)
+        .aload(Slots.FRAME_LOCAL)
+        .getstatic(problem, check.problem().name(), problem)
+        .ldc(check.message());
+    for (int fact = 2; fact < 5; fact++) {
+      if (fact < operands.size()) {
+        push(operands.get(fact));
+        convert(typeOf(operands.get(fact)), ScalarType.I64);
+      } else {
+        code.lconst_0();
+      }
+    }
+    code.invokevirtual(
+        Slots.FRAME,
+        "fail",
+        MethodTypeDesc.of(CD_void, problem, CD_String, CD_long, CD_long, CD_long));
     code.labelBinding(fine);
     push(operands.get(1));
   }

@@ -29,17 +29,30 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
   }
 
   boolean folds() {
-    return storing instanceof Storing.Folded;
+    return foldLanes() > 0;
   }
 
   /** Zero unless it folds. */
   int foldLanes() {
-    return storing instanceof Storing.Folded(int lanes) ? lanes : 0;
+    return switch (storing) {
+      case Storing.Folded fold -> fold.lanes();
+      case Storing.Scanned scan -> scan.lanes();
+      default -> 0;
+    };
   }
 
-  /** For a fold, the term that reads each part of the state. */
+  /** Whether each element needs what the one before it stored, so that it cannot be split. */
+  boolean isSequential() {
+    return storing instanceof Storing.Scanned || storing instanceof Storing.Scattered;
+  }
+
+  /** The term that reads each part of the state. */
   List<Integer> stateTerms() {
-    return formula.results().subList(results.size(), 2 * results.size());
+    return formula
+        .results()
+        .subList(
+            results.size(),
+            results.size() + (storing instanceof Storing.Updating state ? state.parts() : 0));
   }
 
   /** The term for each of {@link #results}. */
@@ -97,6 +110,11 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
   @Nullable String scalarReason() {
     if (storing instanceof Storing.Scattered) {
       return "it scatters";
+    }
+    // A scan's vectors run across its lanes, and cannot leave off half way.
+    if (storing instanceof Storing.Scanned scan
+        && (scan.lanes() % 4 != 0 || formula.has(op -> op.isGuard() || op instanceof Op.Repeat))) {
+      return "each step needs the one before";
     }
     if (!formula.has(Segment::hasNoVectorForm)) {
       return null;

@@ -4,7 +4,6 @@ package dev.lockstep.cpu.loop;
 public sealed interface Storing {
   Storing IN_PLACE = new InPlace();
   Storing PACKED = new Packed();
-  Storing SCATTERED = new Scattered();
 
   /** At the element's own index. */
   record InPlace() implements Storing {}
@@ -15,12 +14,19 @@ public sealed interface Storing {
    */
   record Packed() implements Storing {}
 
-  /** At the index in the extra last result, element after element. */
-  record Scattered() implements Storing {}
+  /** The first results replace the first arguments, which are a state. */
+  sealed interface Updating extends Storing {
+    int parts();
+  }
+
+  /** At the index in the extra last result, element after element. Any state is read there too. */
+  record Scattered(int parts) implements Updating {}
+
+  /** Into lanes of state, as {@link FoldEmitter} says. */
+  record Folded(int lanes, int parts) implements Updating {}
 
   /**
-   * In place of the first arguments, as {@link FoldEmitter} says. The formula then returns those
-   * arguments as well, so that no simplification drops them.
+   * As a fold, with further results that are stored in place. Going backwards, rounds are mirrored.
    */
-  record Folded(int lanes) implements Storing {}
+  record Scanned(int lanes, int parts, boolean backwards) implements Updating {}
 }

@@ -72,7 +72,7 @@ final class TieredSegment extends Tiered<Body> implements Pass {
       return vector.run(frame, from, to);
     }
     frame.untimed %= TIMING_GAP;
-    int end = Math.min(to, from + Bank.STRIP);
+    int end = segment.folds() ? to : Math.min(to, from + Bank.STRIP);
     long start = System.nanoTime();
     int done = vector.run(frame, from, end);
     if (done - from >= Bank.STRIP / 8) {
@@ -107,7 +107,8 @@ final class TieredSegment extends Tiered<Body> implements Pass {
 
   @Override
   Trial<Body> newTrial() {
-    int probe = Math.min(64 * lanes, Bank.STRIP);
+    int round = Math.max(1, segment.foldLanes());
+    int probe = Math.min(64 * lanes, Bank.STRIP) / round * round;
     Frame frame = frameOfOnes(Bank.STRIP);
     int guards = (int) segment.terms().stream().filter(term -> term.op().isGuard()).count();
     frame.exitThresholds = new int[guards];
@@ -120,7 +121,7 @@ final class TieredSegment extends Tiered<Body> implements Pass {
 
       @Override
       public void rehearse(Body form) {
-        form.run(frame, 0, Math.max(1, segment.foldLanes()));
+        form.run(frame, 0, round);
         for (int guard = 0; guard < guards; guard++) {
           frame.exitThresholds[guard] = -1;
           form.run(frame, 0, lanes + MIN_STRIP);

@@ -1,0 +1,159 @@
+package dev.lockstep;
+
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.graph.Snapshot;
+import dev.lockstep.graph.Value;
+import dev.lockstep.lift.Lifted;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop in the graph: {@code iterate(u).times(100).apply(v -> step(v))}. The step is traced once,
+ * as by {@code compile}, and its turns reuse the same buffers. It runs once, when a result is
+ * evaluated.
+ */
+public final class Iteration {
+  private static final String NAME = "iterate";
+  private static final long ENDLESS = Long.MAX_VALUE;
+
+  private final List<NdArray> first;
+  private final long limit;
+  private final @Nullable Function<List<NdArray>, NdArray> condition;
+  private final LongConsumer progress;
+
+  Iteration(List<NdArray> first) {
+    this(first.stream().map(array -> new NdArray(array.value())).toList(), ENDLESS, null, _ -> {});
+    if (first.isEmpty()) {
+      throw Errors.argument(NAME, "at least one array is needed");
+    }
+  }
+
+  private Iteration(
+      List<NdArray> first,
+      long limit,
+      @Nullable Function<List<NdArray>, NdArray> condition,
+      LongConsumer progress) {
+    this.first = first;
+    this.limit = limit;
+    this.condition = condition;
+    this.progress = progress;
+  }
+
+  /** Takes this many turns; with a condition, at most this many. */
+  public Iteration times(long turns) {
+    if (turns < 0) {
+      throw Errors.argument(NAME, "the count " + turns + " is negative");
+    }
+    return new Iteration(first, turns, condition, progress);
+  }
+
+  /** Stops at the first state, the initial one included, for which this gives a single true. */
+  public Iteration until(Function<List<NdArray>, NdArray> condition) {
+    return new Iteration(first, limit, Objects.requireNonNull(condition), progress);
+  }
+
+  /**
+   * Is told the count after each turn, on the evaluating thread. It may throw to cancel the loop.
+   */
+  public Iteration progress(LongConsumer listener) {
+    return new Iteration(first, limit, condition, Objects.requireNonNull(listener));
+  }
+
+  /** The last state of a loop over one array. */
+  public NdArray apply(UnaryOperator<NdArray> step) {
+    if (first.size() != 1) {
+      throw Errors.argument(NAME, "the state has " + first.size() + " arrays; use applyAll");
+    }
+    return applyAll(state -> List.of(step.apply(state.getFirst()))).getFirst();
+  }
+
+  /** The last state. The step must keep each array's shape and type. */
+  public List<NdArray> applyAll(UnaryOperator<List<NdArray>> step) {
+    if (limit == ENDLESS && condition == null) {
+      throw Errors.argument(NAME, "the loop needs times or until");
+    }
+    List<NdArray> state =
+        first.stream()
+            .map(array -> new NdArray(Value.parameter(array.extents(), array.type())))
+            .toList();
+    List<NdArray> next = new ArrayList<>(sameKinds(step.apply(state)));
+    if (condition != null) {
+      next.add(isDone(List.copyOf(next)));
+    }
+    List<Value> outputs = NdArray.values(next);
+    Snapshot body = withInvariantsOutside(NdArray.values(state), outputs);
+    List<NdArray> operands =
+        new ArrayList<>(
+            List.of(
+                Mapping.parameter(limit),
+                isDone(first),
+                Mapping.parameter(new Lifted.Function(progress))));
+    operands.addAll(first);
+    body.inputs().stream().skip(first.size()).map(NdArray::new).forEach(operands::add);
+    Node.Loop loop = new Node.Loop(body.program(outputs), first.size());
+    List<NdArray> last = new ArrayList<>();
+    for (NdArray array : first) {
+      last.add(
+          NdArray.of(
+              new Node.Result(loop, last.size()),
+              array.extents(),
+              array.type(),
+              operands.toArray(new NdArray[0])));
+    }
+    Value.settleTogether(NdArray.values(last));
+    return List.copyOf(last);
+  }
+
+  private List<NdArray> sameKinds(List<NdArray> next) {
+    List<String> before =
+        first.stream().map(array -> array.type() + " " + array.extents()).toList();
+    List<String> after = next.stream().map(array -> array.type() + " " + array.extents()).toList();
+    if (!before.equals(after)) {
+      throw Errors.argument(
+          NAME,
+          "the step turns %s into %s, but must keep shapes and types"
+              .formatted(String.join(", ", before), String.join(", ", after)));
+    }
+    return next;
+  }
+
+  private NdArray isDone(List<NdArray> state) {
+    NdArray done = condition == null ? Mapping.parameter(false) : condition.apply(state);
+    if (done.size() != 1 || done.type() != ScalarType.BOOL) {
+      throw Errors.argument(
+          NAME,
+          "the condition must be one bool, not %s %s; use all or any"
+              .formatted(done.type(), done.extents()));
+    }
+    return Views.reshape(done, Shape.SCALAR);
+  }
+
+  /** Costly values and tables that no turn changes become inputs, and so are computed once. */
+  private static Snapshot withInvariantsOutside(List<Value> state, List<Value> outputs) {
+    Snapshot whole = Snapshot.open(state, outputs);
+    Set<Value> changing = new HashSet<>(state);
+    Set<Value> inputs = new LinkedHashSet<>(state);
+    for (int i = 0; i < whole.steps().size(); i++) {
+      List<Value> operands =
+          whole.steps().get(i).operands().stream().map(whole.values()::get).toList();
+      if (!Collections.disjoint(changing, operands)) {
+        changing.add(whole.values().get(i));
+      } else if (whole.steps().get(i).node() instanceof Node.Table) {
+        inputs.addAll(operands);
+      }
+    }
+    inputs.addAll(Retention.worthKeeping(whole, value -> !changing.contains(value)));
+    return Snapshot.open(List.copyOf(inputs), outputs);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.lockstep;
+
+import dev.lockstep.engine.BoundedCache;
+import dev.lockstep.lift.Contract;
+import dev.lockstep.lift.Form;
+import dev.lockstep.lift.Lifted;
+import dev.lockstep.lift.Lifter;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.ScalarType;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A user's associative operator, on primitives or on records.
+ *
+ * @param identity its scalars, boxed
+ */
+record UserOperator(Serializable lambda, Contract contract, List<Object> identity) {
+  private record Key(Formula operator, List<ScalarType> parameters) {}
+
+  /** Tracing a monoid takes longer than reducing a small array. */
+  private static final BoundedCache<Key, Monoid> MONOIDS =
+      new BoundedCache<>(1 << 12, key -> key.operator().terms().size());
+
+  /** {@code twice} is the identity combined with itself. */
+  static UserOperator of(
+      Class<?> type, Serializable lambda, Form form, Object identity, Object twice) {
+    List<Object> parts = form.scalarsOf(identity);
+    List<Object> again = form.scalarsOf(twice);
+    for (int i = 0; i < parts.size(); i++) {
+      // A starting value in its place would be counted once for each lane and block.
+      if (!parts.get(i).equals(again.get(i)) && !(isZero(parts.get(i)) && isZero(again.get(i)))) {
+        throw Errors.argument(
+            "combiner",
+            "%s is not the operator's identity: with itself it gives %s"
+                .formatted(identity, twice));
+      }
+    }
+    return new UserOperator(
+        lambda, new Contract(type.getMethods()[0], List.of(form, form), form), parts);
+  }
+
+  private static boolean isZero(Object value) {
+    return value instanceof Number number && number.doubleValue() == 0;
+  }
+
+  Combination on(String name, List<NdArray> arrays) {
+    List<ScalarType> types = Form.scalars(List.of(contract.result()));
+    if (arrays.size() != types.size()) {
+      throw Errors.argument(
+          name,
+          "the combiner works on %d arrays at once, not %d".formatted(types.size(), arrays.size()));
+    }
+    List<NdArray> values = new ArrayList<>();
+    for (NdArray array : arrays) {
+      values.add(Mapping.widened(name, array, types.get(values.size())));
+    }
+    Lifted lifted = Lifter.lift(lambda, contract);
+    List<NdArray> captured = Mapping.parameters(lifted);
+    Monoid monoid =
+        MONOIDS.get(
+            new Key(lifted.formula(), captured.stream().map(NdArray::type).toList()),
+            key -> Monoid.of("lambda", key.operator(), key.parameters()));
+    return new Combination(
+        monoid,
+        values,
+        Stream.concat(identity.stream().map(Mapping::parameter), captured.stream()).toList());
+  }
+}

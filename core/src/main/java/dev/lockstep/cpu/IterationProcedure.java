@@ -1,0 +1,70 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Storage;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Kernel;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/** Runs a loop's body turn after turn, between two sets of arrays that take turns as its state. */
+final class IterationProcedure implements Procedure {
+  private final Kernel.Iteration kernel;
+  private final CpuExecutable body;
+
+  IterationProcedure(Kernel.Iteration kernel, CpuEngine engine) {
+    this.kernel = kernel;
+    this.body = engine.plan(kernel.loop().body());
+  }
+
+  @Override
+  public void run(Run run) {
+    List<Buffer> operands = kernel.operands();
+    List<Buffer> results = kernel.results();
+    int parts = results.size();
+    long limit = ((long[]) run.array(operands.get(Node.Loop.LIMIT)))[0];
+    boolean[] done = {((boolean[]) run.array(operands.get(Node.Loop.DONE)))[0]};
+    LongConsumer progress = (LongConsumer) run.array(operands.get(Node.Loop.PROGRESS));
+    Storage[] inputs =
+        operands.stream()
+            .skip(Node.Loop.STATE)
+            .map(buffer -> new HeapStorage(run.array(buffer)))
+            .toArray(Storage[]::new);
+
+    Object[][] sets = new Object[2][body.outputs()];
+    for (Object[] set : sets) {
+      Arrays.fill(set, done);
+    }
+    for (int part = 0; part < parts; part++) {
+      sets[0][part] = run.array(results.get(part));
+      sets[1][part] = Pool.take(results.get(part).type(), length(part));
+    }
+    for (long turn = 0; turn < limit && !done[0]; turn++) {
+      run.checkCancelled();
+      // The turn that reaches the limit writes to the results.
+      Object[] next = sets[(int) ((limit - 1 - turn) & 1)];
+      body.execute(inputs, next);
+      for (int part = 0; part < parts; part++) {
+        inputs[part] = new HeapStorage(next[part]);
+      }
+      progress.accept(turn + 1);
+    }
+    for (int part = 0; part < parts; part++) {
+      if (!inputs[part].equals(new HeapStorage(sets[0][part]))) {
+        inputs[part].read(0, sets[0][part], 0, length(part));
+      }
+      Pool.give(sets[1][part]);
+    }
+  }
+
+  private int length(int part) {
+    return (int) kernel.results().get(part).shape().size();
+  }
+
+  @Override
+  public List<String> notes() {
+    return ("each turn: " + body.explain()).lines().toList();
+  }
+}

@@ -1,0 +1,48 @@
+package dev.lockstep.graph;
+
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * An irregular algorithm. Its portable body defines it, and an engine may know a faster way by its
+ * name. Routines are equal if their names and attributes are.
+ *
+ * @param canFail whether it checks its operands' elements
+ * @param body built only if an engine asks for it
+ */
+public record Routine(Name name, List<Long> attributes, boolean canFail, Supplier<Body> body) {
+  // The errors in pointers, which a body and a substitute both report.
+  public static final String BAD_POINTER = "pointers: %d is no node among %d";
+  public static final String SHARED_SUCCESSOR = "pointers: two nodes point to the node";
+  public static final String CYCLE = "pointers: there is a cycle where a list or tree must end";
+
+  /** What each computes, from its only operand. */
+  public enum Name {
+    /**
+     * Each row in the order of {@link dev.lockstep.scalar.SortKeys#of}, from the attribute's rank
+     * on.
+     */
+    SORT,
+    /** The same for the I64 indices that sort each row of integers stably. */
+    ARGSORT,
+    /** How often each of the 256 values of U8 occurs, as I64. */
+    COUNT_BYTES,
+    /** From I32 successors in lists, each node's head times 2^32 plus its distance from there. */
+    RANK_LISTS,
+    /** From I32 successors in cycles, the least node of each one's cycle. */
+    LABEL_CYCLES
+  }
+
+  /** A program whose inputs are the operands, and then these constants. */
+  public record Body(Program program, List<Storage> constants) {}
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Routine that && name == that.name && attributes.equals(that.attributes);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * name.hashCode() + attributes.hashCode();
+  }
+}
