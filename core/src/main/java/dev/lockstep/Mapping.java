@@ -1,5 +1,6 @@
 package dev.lockstep;
 
+import java.util.stream.IntStream;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Shape;
@@ -113,8 +114,13 @@ final class Mapping {
           ScalarType.U16,
           new HeapStorage(new short[] {(short) character.charValue()}));
     }
+    if (value instanceof char[] letters) {
+      short[] bits = new short[letters.length];
+      IntStream.range(0, bits.length).forEach(i -> bits[i] = (short) letters[i]);
+      return table(Lockstep.wrap(bits));
+    }
     if (value.getClass().isArray()) {
-      return table(JavaArrays.copyOf(value));
+      return table(JavaArrays.isFlat(value) ? Lockstep.wrap(value) : JavaArrays.copyOf(value));
     }
     Object one = JavaArrays.holding(value);
     return NdArray.stored(

@@ -30,7 +30,6 @@ import java.util.stream.Stream;
 final class Bytecode {
   final Class<?> owner;
   final int locals;
-  final boolean hasHandlers;
   final Flow flow;
   private final String file;
   private final List<Instruction> instructions = new ArrayList<>();
@@ -41,7 +40,6 @@ final class Bytecode {
     this.owner = owner;
     this.file = file;
     this.locals = code.maxLocals();
-    this.hasHandlers = !code.exceptionHandlers().isEmpty();
     int line = 0;
     for (CodeElement element : code) {
       if (element instanceof Instruction instruction) {

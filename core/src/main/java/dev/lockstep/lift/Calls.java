@@ -1,5 +1,6 @@
 package dev.lockstep.lift;
 
+import dev.lockstep.scalar.Op;
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.lockstep.scalar.Expr;
@@ -45,7 +46,7 @@ final class Calls {
     }
   }
 
-  /** Only a lambda is understood. A string may be built as long as nothing looks at it. */
+  /** A lambda and a switch on types are understood. A string may be built as long as nothing looks at it. */
   void invokeDynamic(InvokeDynamicInstruction call, Class<?> context, State state) {
     List<Symbol> arguments = state.pop(call.typeSymbol().parameterList());
     String factory = call.bootstrapMethod().owner().displayName();
@@ -57,11 +58,27 @@ final class Calls {
               call.name().stringValue(),
               (DirectMethodHandleDesc) call.bootstrapArgs().get(1),
               arguments));
+    } else if (call.bootstrapMethod().methodName().equals("typeSwitch")) {
+      state.push(interpreter.integer(matchingCase(call, arguments, context)));
     } else if (factory.equals("StringConcatFactory")) {
       state.push(new Symbol.Unknown("strings have no vector form"));
     } else {
       throw new Unliftable("the call is linked at run time");
     }
+  }
+
+  private static int matchingCase(InvokeDynamicInstruction call, List<Symbol> arguments, Class<?> context) {
+    if (arguments.getFirst() instanceof Symbol.Null) {
+      return -1;
+    }
+    if (!(Symbol.number(arguments.getLast()).op() instanceof Op.Literal(long first)) || !call.bootstrapArgs().stream().allMatch(ClassDesc.class::isInstance)) {
+      throw new Unliftable("the cases are more than plain types");
+    }
+    int label = (int) first;
+    while (label < call.bootstrapArgs().size() && !Heap.isInstance(Heap.used(arguments.getFirst()), ClassFiles.load((ClassDesc) call.bootstrapArgs().get(label), context))) {
+      label++;
+    }
+    return label;
   }
 
   /** The receiver is the first of the arguments. */
@@ -73,6 +90,7 @@ final class Calls {
       receiver = interpreter.captures.open(outside);
     }
     return switch (receiver) {
+      case Symbol.Instance array when array.type().isArray() && name.equals("clone") -> interpreter.heap.allocate(array.type(), Heap.cells(array, state), state);
       case Symbol.Closure closure
           when closure.method().equals(name)
               && interpreter.classes.isAbstract(closure.type(), name, type) ->

@@ -1,5 +1,7 @@
 package dev.lockstep.lift;
 
+import java.util.Optional;
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.Attributes;
@@ -57,11 +59,6 @@ final class ClassFiles {
     return new Versions(Map.copyOf(changeable));
   }
 
-  /** Whether a method that was read can catch an exception. */
-  boolean metHandlers() {
-    return methods.values().stream().anyMatch(code -> code.hasHandlers);
-  }
-
   static boolean isPlatform(Class<?> type) {
     return type.getClassLoader() == null
         || type.getClassLoader().equals(ClassLoader.getPlatformClassLoader());
@@ -94,23 +91,36 @@ final class ClassFiles {
     for (Class<?> each = type; each != null; each = each.getSuperclass()) {
       all.add(each);
     }
-    for (int i = 0; i < all.size(); i++) {
-      for (Class<?> implemented : all.get(i).getInterfaces()) {
-        // An interface comes after all that extend it.
-        i -= all.subList(0, i).contains(implemented) ? 1 : 0;
-        all.remove(implemented);
-        all.add(implemented);
-      }
-    }
+    List<Class<?>> interfaces = new ArrayList<>();
+    all.forEach(each -> addInterfaces(each, interfaces));
+    all.addAll(interfaces.reversed());
     return all;
   }
 
-  static Field field(Class<?> owner, String name) {
-    return lineage(owner).stream()
-        .flatMap(type -> Arrays.stream(type.getDeclaredFields()))
-        .filter(field -> field.getName().equals(name))
-        .findFirst()
-        .orElseThrow(() -> new Unliftable("the field cannot be found"));
+  /** Adds each after all that it extends. */
+  private static void addInterfaces(Class<?> type, List<Class<?>> found) {
+    for (Class<?> implemented : type.getInterfaces()) {
+      if (!found.contains(implemented)) {
+        addInterfaces(implemented, found);
+        found.add(implemented);
+      }
+    }
+  }
+
+  /** Unlike a method, a field is sought in the interfaces before the superclass. */
+  static Optional<Field> field(Class<?> owner, String name, ClassDesc type) {
+    Stream<Field> own = Stream.of(owner.getDeclaredFields()).filter(field -> field.getName().equals(name) && field.getType().descriptorString().equals(type.descriptorString()));
+    Stream<Class<?>> above = Stream.concat(Stream.of(owner.getInterfaces()), Stream.ofNullable(owner.getSuperclass()));
+    return own.findFirst().or(() -> above.flatMap(parent -> field(parent, name, type).stream()).findFirst());
+  }
+
+  /** Java would do so on its way in, and an initialiser may fill a table elsewhere. */
+  static void initialise(Class<?> type) {
+    try {
+      Class.forName(type.getName(), true, type.getClassLoader());
+    } catch (ClassNotFoundException | LinkageError e) {
+      throw new Unliftable("the class " + type.getName() + " cannot be initialised: " + e);
+    }
   }
 
   static List<Field> instanceFields(Class<?> type) {
@@ -175,6 +185,7 @@ final class ClassFiles {
     if (found.has(AccessFlag.SYNCHRONIZED)) {
       throw new Unliftable("the method is synchronized");
     }
+    initialise(found.owner());
     String file =
         model(found.owner())
             .findAttribute(Attributes.sourceFile())

@@ -33,6 +33,9 @@ final class Heap {
   /** The most elements in an array that a lambda makes. */
   private static final int MAX_LENGTH = 256;
 
+  /** An index that depends on the data costs a select for each element of such an array. */
+  private static final int MAX_CHOICES = 16;
+
   private final Interpreter interpreter;
   private int made;
 
@@ -115,7 +118,7 @@ final class Heap {
   }
 
   private void field(FieldInstruction access, Class<?> owner, State state) {
-    Field field = ClassFiles.field(owner, access.name().stringValue());
+    Field field = ClassFiles.field(owner, access.name().stringValue(), access.typeSymbol()).orElseThrow(() -> new Unliftable("the field cannot be found"));
     switch (access.opcode()) {
       case GETSTATIC -> state.push(outside(Reads.LAMBDA, field));
       case GETFIELD -> {
@@ -147,6 +150,9 @@ final class Heap {
     if (Modifier.isVolatile(field.getModifiers())) {
       throw new Unliftable("the field is volatile");
     }
+    if (!field.trySetAccessible() && ClassFiles.isPlatform(field.getDeclaringClass())) {
+      throw new Unliftable("it needs private data of the JDK");
+    }
     if (!field.trySetAccessible()) {
       throw new Unliftable(
           field.getDeclaringClass().getModule()
@@ -156,7 +162,7 @@ final class Heap {
         new Reads.FieldOf(owner, field), field.getType().isPrimitive());
   }
 
-  private static List<Symbol> cells(Symbol object, State state) {
+  static List<Symbol> cells(Symbol object, State state) {
     List<Symbol> cells = state.cells(object);
     if (cells == null) {
       throw Symbol.unusable(object);
@@ -198,11 +204,18 @@ final class Heap {
       throw new Unliftable("only a rectangular array of numbers or booleans can be a table");
     }
     List<Symbol> cells = cells(array, state);
+    requireFewChoices(index, cells);
     Symbol chosen = cells.getFirst();
     for (int i = 1; i < cells.size(); i++) {
       chosen = Merger.choose(index.eq(i), cells.get(i), chosen, state);
     }
     return chosen;
+  }
+
+  private static void requireFewChoices(Expr index, List<Symbol> cells) {
+    if (cells.size() > MAX_CHOICES && !(index.op() instanceof Op.Literal)) {
+      throw new Unliftable("the data indexes a local array of more than " + MAX_CHOICES + " elements");
+    }
   }
 
   private void storeElement(TypeKind kind, State state) {
@@ -218,6 +231,7 @@ final class Heap {
       throw new Interpreter.Thrown();
     }
     List<Symbol> cells = state.writable(array);
+    requireFewChoices(index, cells);
     for (int i = 0; i < cells.size(); i++) {
       cells.set(i, Merger.choose(index.eq(i), value, cells.get(i), state));
     }
@@ -236,7 +250,7 @@ final class Heap {
     }
   }
 
-  private static boolean isInstance(Symbol.Instance object, Class<?> type) {
+  static boolean isInstance(Symbol.Instance object, Class<?> type) {
     boolean classIsKnown = object.type() != Number.class && !object.type().isInterface();
     if (!classIsKnown && type != Object.class) {
       throw Symbol.unusable(object);

@@ -57,6 +57,10 @@ final class Interpreter {
     this.throwing = builder.literal(ScalarType.BOOL, 0);
   }
 
+  int steps() {
+    return steps;
+  }
+
   Expr throwing() {
     return throwing;
   }

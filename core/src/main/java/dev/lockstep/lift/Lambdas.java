@@ -54,8 +54,8 @@ final class Lambdas {
     }
   }
 
-  /** The same lambda with its own copy of each primitive array that it captured. */
-  static Object withArraysCopied(Object lambda) {
+  /** The same lambda with a copy of each primitive array that it captured, made now if need be. */
+  static Object withArraysCopied(Object lambda, IdentityHashMap<Object, Object> copies) {
     if (!isSerializableLambda(lambda.getClass())) {
       return lambda;
     }
@@ -65,7 +65,6 @@ final class Lambdas {
     if (Arrays.stream(captured).noneMatch(Tables::holdsPrimitives)) {
       return lambda;
     }
-    IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
     Arrays.setAll(
         captured,
         i -> Tables.holdsPrimitives(captured[i]) ? Tables.copy(captured[i], copies) : captured[i]);

@@ -1,5 +1,7 @@
 package dev.lockstep.lift;
 
+import java.util.IdentityHashMap;
+
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * What the lifter made of a lambda, without the values that it captured.
  *
  * @param parameters for each of the formula's parameters, which of the reads gives it
- * @param callsForValues whether the real lambda can give a result, and not only throw
+ * @param opaque null if it was lifted
  */
 record Translation(
     Contract contract,
@@ -27,7 +29,7 @@ record Translation(
     Reads reads,
     List<Integer> parameters,
     ClassFiles.Versions versions,
-    boolean callsForValues) {
+    Op.@Nullable Opaque opaque) {
 
   static Translation of(Interpreter interpreter, Contract contract, List<Expr> arguments) {
     FormulaBuilder builder = interpreter.builder;
@@ -66,7 +68,7 @@ record Translation(
         captures.reads(),
         parameters,
         interpreter.classes.versions(),
-        opaque != null || interpreter.classes.metHandlers());
+        opaque);
   }
 
   private static DirectMethodHandleDesc describe(Method method) {
@@ -96,24 +98,20 @@ record Translation(
   }
 
   Lifted bind(List<@Nullable Object> values) {
+    IdentityHashMap<Object, Object> copies = new IdentityHashMap<>(4);
     List<Object> bound = new ArrayList<>();
     for (int read : parameters) {
       Object value = Objects.requireNonNull(values.get(read));
-      bound.add(read == Reads.LAMBDA ? new Lifted.Function(function(value, values)) : value);
+      bound.add(read == Reads.LAMBDA ? new Lifted.Function(function(value, values, copies)) : Tables.holdsPrimitives(value) ? Objects.requireNonNull(Tables.copy(value, copies)) : value);
     }
     return new Lifted(formula, bound);
   }
 
-  private Object function(Object lambda, List<@Nullable Object> values) {
-    Object fixed =
-        callsForValues && values.stream().anyMatch(Tables::holdsPrimitives)
-            ? Lambdas.withArraysCopied(lambda)
-            : lambda;
-    boolean direct =
-        formula.has(op ->
-            op instanceof Op.Call(_, Op.Opaque opaque)
-                && opaque != null
-                && opaque.method() != null);
-    return direct ? fixed : new ReflectiveCallee(fixed, contract);
+  private Object function(Object lambda, List<@Nullable Object> values, IdentityHashMap<Object, Object> copies) {
+    if (opaque == null) {
+      return new Fallback(this, values, copies);
+    }
+    Object fixed = values.stream().anyMatch(Tables::holdsPrimitives) ? Lambdas.withArraysCopied(lambda, copies) : lambda;
+    return opaque.method() != null ? fixed : new ReflectiveCallee(fixed, contract);
   }
 }

@@ -20,6 +20,8 @@ final class Walker {
 
   private static final int MAX_TERMS = 512;
 
+  private static final int MAX_STEPS = 20_000;
+
   /** Unrolled, every element takes every turn, even if it could have left early. */
   private static final int MAX_TURNS_WITH_EXITS = 8;
 
@@ -90,11 +92,12 @@ final class Walker {
   private List<Edge> loop(BitSet body, int header, State entry) {
     Expr thrownBefore = interpreter.throwing();
     int termsBefore = interpreter.builder.operations();
+    int stepsBefore = interpreter.steps();
     List<Edge> exits = new ArrayList<>();
     State state = entry;
     for (int turns = 0;
         turns <= (exits.isEmpty() ? MAX_TURNS : MAX_TURNS_WITH_EXITS)
-            && interpreter.builder.operations() - termsBefore <= MAX_TERMS;
+            && interpreter.builder.operations() - termsBefore <= MAX_TERMS && interpreter.steps() - stepsBefore <= MAX_STEPS;
         turns++) {
       Turn turn = turn(body, header, state);
       exits.addAll(turn.exits());

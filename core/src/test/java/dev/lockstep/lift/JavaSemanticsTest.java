@@ -292,6 +292,35 @@ class JavaSemanticsTest {
     }
   }
 
+  @Test
+  void lettersTypeSwitchesAndClones() {
+    char[] digits = "0123456789abcdef".toCharArray();
+    Object shape = new Complex(1, 2);
+    ints((a, b) -> digits[a & 15] + switch (shape) {
+      case Polygon _ -> 1;
+      case Complex z when z.re() > b -> 2;
+      default -> 3;
+    });
+    ints((a, b) -> {
+      int[] pair = {a, b};
+      int[] copy = pair.clone();
+      copy[0]++;
+      return pair[0] * copy[0];
+    });
+  }
+
+  @Test
+  void nestedLoopsThatFoldToLittle() {
+    ints((a, b) -> {
+      for (int x = 0; x < 150; x++) {
+        for (int y = 0; y < 150; y++) {
+          b += x * x + y * y == 10_000 ? a : 0;
+        }
+      }
+      return b;
+    });
+  }
+
   private static double integrate(DoubleUnaryOperator f, double end) {
     return (f.applyAsDouble(0) + f.applyAsDouble(end)) * end / 2;
   }
@@ -344,6 +373,7 @@ class JavaSemanticsTest {
   void lambdasThatAreNotLiftedStillRun() {
     doubles((a, b) -> Double.parseDouble(Double.toString(a)) + b, 0, false);
     doubles((a, _) -> halvings(a), 0, false);
+    doubles((a, _) -> (new double[100])[(int) a], 0, false);
     doubles((a, b) -> new BigDecimal(a).signum() * b, 0, false);
   }
 

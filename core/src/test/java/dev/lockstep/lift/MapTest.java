@@ -189,6 +189,42 @@ class MapTest {
   }
 
   @Test
+  void aLaterChangeCannotTurnAnExceptionIntoAValue() {
+    int[] divisors = {0, 1};
+    NdArray byTable = mapInt(array(0, 1), a -> 10 / divisors[a]);
+    NdArray byField = mapInt(array(6), a -> a / (int) (gain - 2));
+    divisors[0] = 5;
+    gain = 4;
+    assertThatThrownBy(byTable::eval).isInstanceOf(ArithmeticException.class);
+    assertThatThrownBy(byField::eval).isInstanceOf(IllegalStateException.class).hasMessageContaining("has changed");
+  }
+
+  private static final int[] SQUARES = new int[4];
+
+  private static class Hiding {
+    private static int factor = 1;
+  }
+
+  private interface Showing {
+    int factor = Integer.parseInt("2");
+  }
+
+  private static final class Late extends Hiding implements Showing {
+    static {
+      Arrays.setAll(SQUARES, i -> i * i * Hiding.factor);
+    }
+
+    static int twiceTheSquare(int a) {
+      return SQUARES[a] * factor;
+    }
+  }
+
+  @Test
+  void classesAreInitialisedAndFieldsFoundAsInJava() {
+    assertThat(mapInt(array(1, 2, 3), Late::twiceTheSquare)).isEqualTo(array(2, 8, 18));
+  }
+
+  @Test
   void aTableMayBeTheTarget() {
     int[] next = IntStream.range(0, 5000).map(i -> (i + 1) % 5000).toArray();
     mapInt(array(next), a -> next[a]).into(next);
@@ -262,6 +298,7 @@ class MapTest {
         .isInstanceOf(ArithmeticException.class);
     assertThatThrownBy(() -> mapLong(n, a -> collatz(a * a / a)).eval())
         .isInstanceOf(ArithmeticException.class);
+    assertThatThrownBy(() -> mapLong(n.floorDiv(n).times(n), a -> collatz(a) + ONE.size()).eval()).isInstanceOf(ArithmeticException.class);
     assertThat(mapLong(n, a -> a == 0 ? 0 : collatz(a)).max().getLong()).isEqualTo(118);
   }
 

@@ -13,6 +13,9 @@ public final class Faults {
   private volatile @Nullable String message;
   private volatile long first = Long.MAX_VALUE;
 
+  /** Not volatile, since a loop asks for each element, and only its own thread's errors can reach it. */
+  boolean any;
+
   private final Runnable checkCancelled;
 
   public Faults(Runnable checkCancelled) {
@@ -29,6 +32,7 @@ public final class Faults {
   }
 
   void report(Problem problem, String format, long position, long one, long another) {
+    any = true;
     if (position <= first) {
       keep(problem, String.format(Locale.ROOT, format, one, another), position);
     }

@@ -86,6 +86,11 @@ public final class Frame {
     }
   }
 
+  /** Called by generated code, which keeps what an error left behind away from users' functions. */
+  boolean hasFailed() {
+    return faults.any;
+  }
+
   /** Called by generated code. */
   void fail(Problem problem, String message, long position, long first, long second) {
     faults.report(problem, message, position, first, second);
