@@ -27,17 +27,25 @@ final class Doubling {
 
   static Ends toEnds(NdArray pointers) {
     NdArray isEnd = pointers.eq(nodes(pointers));
-    List<NdArray> last =
-        upToAllNodes(pointers, isEnd.not().astype(DType.I32))
-            .until(state -> Gathering.lookup(isEnd, state.getFirst()).all())
-            .applyAll(state ->
-                List.of(
-                    Gathering.lookup(state.get(0), state.get(0)),
-                    state.get(1).plus(Gathering.lookup(state.get(1), state.get(0)))));
-    NdArray endless = Gathering.lookup(isEnd, last.get(0)).not();
-    return new Ends(
-        Checks.failing(last.get(0), endless, Problem.ARGUMENT, Routine.CYCLE),
-        Checks.failing(last.get(1), endless, Problem.ARGUMENT, Routine.CYCLE));
+    // With the distance above the pointer in one long, a turn costs each node one cache miss.
+    NdArray first = isEnd.not().astype(DType.I64).shl(Integer.SIZE).plus(pointers);
+    NdArray last =
+        upToAllNodes(first, Lockstep.zeros(DType.BOOL))
+            .until(state -> state.get(1))
+            .applyAll(state -> {
+              NdArray own = state.getFirst();
+              NdArray ahead = Gathering.lookup(own, own.astype(DType.I32));
+              NdArray next = ahead.plus(own.and(-1L << Integer.SIZE));
+              return List.of(next, next.eq(own).all());
+            })
+            .getFirst();
+    NdArray checked =
+        Checks.failing(
+            last,
+            Gathering.lookup(isEnd, last.astype(DType.I32)).not(),
+            Problem.ARGUMENT,
+            Routine.CYCLE);
+    return new Ends(checked.astype(DType.I32), checked.shr(Integer.SIZE).astype(DType.I32));
   }
 
   /** The portable body of {@link Routine.Name#RANK_LISTS}, which doubles backwards to the heads. */

@@ -1,6 +1,5 @@
 package dev.lockstep;
 
-import java.util.stream.IntStream;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Shape;
@@ -14,6 +13,7 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Builds nodes from users' lambdas. */
 final class Mapping {

@@ -44,7 +44,7 @@ public final class Segments {
       NdArray flags =
           Scattering.at(
               Lockstep.zeros(DType.BOOL, length + 1),
-              offsets(name, length),
+              checkedEnds(name, length),
               Scalars.exactly(name, 1, ScalarType.BOOL),
               Combiner.LAST,
               name);
@@ -65,23 +65,23 @@ public final class Segments {
     return starts.size() == 0 ? starts : starts.shift(-1, axis, Border.constant(1));
   }
 
-  /** The offsets as I32, once they have been checked. */
-  private NdArray offsets(String name, long length) {
+  /** All offsets but the first as I32, once they have been checked. */
+  private NdArray checkedEnds(String name, long length) {
     NdArray last = Scalars.exactly(name, HeapStorage.length(Shape.of(length)), ScalarType.I64);
-    NdArray place = Creation.positions(marks.extents());
-    NdArray bad =
-        marks
-            .lt(marks.shift(1, 0, Border.ZERO))
-            .or(marks.gt(last))
-            .or(place.eq(0).and(marks.ne(0)))
-            .or(place.eq(marks.size() - 1).and(marks.ne(last)));
+    long count = marks.size();
+    if (count == 1 && length > 0) {
+      throw Errors.argument(name, "a single offset leaves no segment for " + length + " elements");
+    }
+    NdArray earlier = Views.along(marks, 0, 0, 1, count - 1);
+    NdArray later = Views.along(marks, 0, 1, 1, count - 1);
+    NdArray bad = later.lt(earlier).or(later.gt(last)).or(later.lt(0));
+    String message = name + ": offsets must rise from 0 to %2$d, but there is %1$d";
+    NdArray badEnd = Lockstep.where(marks.get(0).ne(0), marks.get(0), marks.get(-1));
+    NdArray limit =
+        Checks.failing(
+            last, marks.get(0).ne(0).or(badEnd.ne(last)), Problem.ARGUMENT, message, badEnd, last);
     return Checks.failing(
-            Lockstep.clip(marks, 0, length),
-            bad,
-            Problem.ARGUMENT,
-            name + ": offsets must rise from 0 to %2$d, but there is %1$d",
-            marks,
-            last)
+            Lockstep.where(bad, limit, later), bad, Problem.ARGUMENT, message, later, last)
         .astype(DType.I32);
   }
 
@@ -95,13 +95,12 @@ public final class Segments {
       }
       return Packing.along(name, running, ends(name, marks.extents(), 0), axis);
     }
-    NdArray offsets = offsets(name, x.shape(axis));
-    NdArray ends = Views.along(offsets, 0, 1, 1, offsets.size() - 1);
+    NdArray ends = checkedEnds(name, x.shape(axis));
     NdArray nothing = combiner.running(name, List.of(x)).ofNothing();
     NdArray totals =
         x.shape(axis) == 0
             ? Views.broadcastTo(name, nothing, x.extents().with(axis, ends.size()))
             : Gathering.takeValid(running, Lockstep.maximum(ends.minus(1), 0), axis);
-    return Lockstep.where(Views.onAxis(offsets.diff().eq(0), axis, x.ndim()), nothing, totals);
+    return Lockstep.where(Views.onAxis(marks.diff().eq(0), axis, x.ndim()), nothing, totals);
   }
 }

@@ -47,6 +47,15 @@ record UserOperator(Serializable lambda, Contract contract, List<Object> identit
     return value instanceof Number number && number.doubleValue() == 0;
   }
 
+  /** A zero is built into the code, where it often saves a step. */
+  private static NdArray operand(Object part) {
+    NdArray stored = Mapping.parameter(part);
+    return part.equals(0) || part.equals(0L)
+        ? Elementwise.cached(
+            "identity", "zero", stored.type(), List.of(stored), x -> x.getFirst().constant(0))
+        : stored;
+  }
+
   Combination on(String name, List<NdArray> arrays) {
     List<ScalarType> types = Form.scalars(List.of(contract.result()));
     if (arrays.size() != types.size()) {
@@ -67,6 +76,6 @@ record UserOperator(Serializable lambda, Contract contract, List<Object> identit
     return new Combination(
         monoid,
         values,
-        Stream.concat(identity.stream().map(Mapping::parameter), captured.stream()).toList());
+        Stream.concat(identity.stream().map(UserOperator::operand), captured.stream()).toList());
   }
 }

@@ -135,7 +135,7 @@ class CompiledTest {
   void misuseIsExplained() {
     assertThatThrownBy(
             () -> compile(x -> x.sum().getDouble() > 0 ? x : x.unaryMinus()).apply(ones(2)))
-        .hasMessageContaining("has no elements until the compiled function is called");
+        .hasMessageContaining("has no elements until the function runs");
     assertThatThrownBy(() -> compile(NdArray::not).apply(1, 2))
         .hasMessageContaining("takes 1 arguments, not 2");
     assertThatThrownBy(() -> compile((x, n) -> x.plus(n)).apply(zeros(DType.U8, 1), 300))

@@ -9,6 +9,8 @@ import static dev.lockstep.Lockstep.wrap;
 
 import dev.lockstep.DType;
 import dev.lockstep.NdArray;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -17,12 +19,19 @@ import java.util.Random;
 public final class Lambdas {
   private static final List<Double> BOXED = List.of(1.0);
 
+  private static final List<Contest> CONTESTS = new ArrayList<>();
+
   private Lambdas() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException, InterruptedException {
     int size = args.length > 0 ? Integer.parseInt(args[0]) : 4_000_000;
     againstChains(size);
     againstStreams(size);
+    Contest.printAll(CONTESTS, Lambdas.class, args);
+  }
+
+  private static void add(String name, Runnable lambda, Runnable other) {
+    CONTESTS.add(new Contest(name, () -> new Contest.Pair(lambda, other)));
   }
 
   private static void againstChains(int size) {
@@ -30,17 +39,16 @@ public final class Lambdas {
     NdArray y = rng(2).random(size).eval();
     double[] out = new double[size];
     double k = Math.sqrt(size % 7 + 5);
-    System.out.println("| Lambda | ms | As a chain, ms | Ratio |");
-    Contest.print(
+    add(
         "a * k + b * b",
         () -> map(x, y, (a, b) -> a * k + b * b).into(out),
         () -> x.times(k).plus(y.times(y)).into(out));
-    Contest.print(
+    add(
         "a > b ? exp(a) : a * b",
         () -> map(x, y, (a, b) -> a > b ? Math.exp(a) : a * b).into(out),
         () -> where(x.gt(y), exp(x), x.times(y)).into(out));
-    Contest.print("pow(a, b)", () -> map(x, y, Math::pow).into(out), () -> x.pow(y).into(out));
-    Contest.print("reduce with a + b", () -> x.reduce(0, Double::sum).eval(), () -> x.sum().eval());
+    add("pow(a, b)", () -> map(x, y, Math::pow).into(out), () -> x.pow(y).into(out));
+    add("reduce with a + b", () -> x.reduce(0, Double::sum).eval(), () -> x.sum().eval());
   }
 
   private static void againstStreams(int size) {
@@ -51,36 +59,35 @@ public final class Lambdas {
     NdArray x = wrap(reals);
     NdArray n = wrap(counts);
     double[] out = new double[size];
-    System.out.println("| Lambda | ms | As a parallel stream, ms | Ratio |");
-    Contest.print(
+    add(
         "Collatz steps",
         () -> mapLong(DType.F64, n, Lambdas::collatz).into(out),
         () -> Arrays.parallelSetAll(out, i -> collatz(counts[i])));
-    Contest.print(
+    add(
         "Newton's root",
         () -> map(x, Lambdas::root).into(out),
         () -> Arrays.parallelSetAll(out, i -> root(reals[i])));
-    Contest.print(
+    add(
         "bisection of a table",
         () -> map(x, a -> search(table, a)).into(out),
         () -> Arrays.parallelSetAll(out, i -> search(table, reals[i])));
-    Contest.print(
+    add(
         "100 captured coefficients",
         () -> map(x, a -> horner(coefficients, a)).into(out),
         () -> Arrays.parallelSetAll(out, i -> horner(coefficients, reals[i])));
-    Contest.print(
+    add(
         "reduce that keeps order",
         () -> x.reduce(0, Lambdas::lastLarge).eval(),
         () -> out[0] = Arrays.stream(reals).parallel().reduce(0, Lambdas::lastLarge));
-    Contest.print(
+    add(
         "not lifted, summed",
         () -> map(x, Lambdas::opaque).sum().eval(),
         () -> out[0] = Arrays.stream(reals).parallel().map(Lambdas::opaque).sum());
-    Contest.print(
+    add(
         "not lifted, to a new array",
         () -> map(x, Lambdas::opaque).eval(),
         () -> out[0] = Arrays.stream(reals).parallel().map(Lambdas::opaque).toArray()[0]);
-    Contest.print(
+    add(
         "not lifted, into an array",
         () -> map(x, Lambdas::opaque).into(out),
         () -> Arrays.parallelSetAll(out, i -> opaque(reals[i])));

@@ -12,8 +12,6 @@ import dev.lockstep.Compiled;
 import dev.lockstep.NdArray;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -43,11 +41,7 @@ public final class Overheads {
   }
 
   private static void startUp() throws IOException, InterruptedException {
-    List<String> command =
-        new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-    command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(
-        List.of("-cp", System.getProperty("java.class.path"), FirstResult.class.getName()));
+    List<String> command = Timing.sameJvm(FirstResult.class.getName());
     double[] times = new double[7];
     for (int i = 0; i < times.length; i++) {
       long start = System.nanoTime();

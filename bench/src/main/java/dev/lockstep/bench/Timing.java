@@ -1,6 +1,9 @@
 package dev.lockstep.bench;
 
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Times a job by the yardstick's protocol. */
 final class Timing {
@@ -32,6 +35,16 @@ final class Timing {
       times[count] = seconds(run);
     }
     return median(Arrays.copyOf(times, count));
+  }
+
+  /** The command for another JVM with this one's flags and class path. */
+  static List<String> sameJvm(String... arguments) {
+    List<String> command =
+        new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addFirst(ProcessHandle.current().info().command().orElseThrow());
+    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of(arguments));
+    return command;
   }
 
   static double median(double[] values) {

@@ -138,9 +138,46 @@ class RunCommandTest {
     assertThat(brightness.eq(0).mean().getDouble() * 3.2 * 2.4).isBetween(1.50, 1.53);
   }
 
+  @Test
+  void theCheckbookBalances() throws Exception {
+    Outcome outcome = run(true, ROOT.resolve("examples/Checkbook.java").toString());
+    assertThat(outcome.out().replaceAll(" +", " "))
+        .as(outcome.err())
+        .contains(
+            "[1500 800 550 2050 -50 1450 750 670 625]",
+            "[ 550 -600 675]",
+            "overdrawn at [4]",
+            "630.06]");
+  }
+
+  @Test
+  void branchAndBoundAgreesWithDynamicProgramming() throws Exception {
+    Outcome outcome = run(true, ROOT.resolve("examples/Knapsack.java").toString());
+    List<int[]> lines =
+        outcome
+            .out()
+            .lines()
+            .map(line ->
+                Pattern.compile("\\d+")
+                    .matcher(line)
+                    .results()
+                    .mapToInt(number -> Integer.parseInt(number.group()))
+                    .toArray())
+            .toList();
+    assertThat(lines).as(outcome.err()).hasSize(4);
+    int[] best = new int[lines.get(3)[2] + 1];
+    for (int item = 0; item < lines.get(0).length; item++) {
+      for (int room = best.length - 1, weight = lines.get(0)[item]; room >= weight; room--) {
+        best[room] = Math.max(best[room], best[room - weight] + lines.get(1)[item]);
+      }
+    }
+    assertThat(lines.get(3)[0]).isEqualTo(best[best.length - 1]);
+    assertThat(lines.get(3)[1]).isLessThan(best.length);
+  }
+
   /** The README's sample is a whole program; those of any other page are statements of one. */
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/guide.md", "docs/lambdas.md"})
+  @ValueSource(strings = {"README.md", "docs/guide.md", "docs/lambdas.md", "docs/blocks.md"})
   void theManualsSamplesRun(String page) throws Exception {
     ArrayFiles.write(folder.resolve("photo.png"), rng(1).integers(0, 256, 20, 30).astype(DType.U8));
     Outcome outcome =

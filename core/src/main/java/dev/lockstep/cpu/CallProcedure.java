@@ -50,17 +50,10 @@ final class CallProcedure implements Procedure {
         run.array(operand),
         run.array(result),
         new Team() {
-          private final int threads = Settings.threads();
-
-          @Override
-          public int size() {
-            return threads;
-          }
-
           @Override
           public void share(int tasks, Task task) {
             Crew.run(
-                threads,
+                Settings.threads(),
                 tasks,
                 (member, index) -> {
                   run.checkCancelled();

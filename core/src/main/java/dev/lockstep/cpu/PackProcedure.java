@@ -6,6 +6,7 @@ import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.cpu.loop.Storing;
+import dev.lockstep.cpu.routine.PerMember;
 import dev.lockstep.engine.Settings;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;

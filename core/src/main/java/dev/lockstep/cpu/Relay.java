@@ -18,6 +18,8 @@ final class Relay {
   private @Nullable Object carry;
 
   /** Waits for the tile's turn, and gives what the tile before it passed on. */
+  @SuppressWarnings(
+      "ThreadPriorityCheck") // With more threads than cores, the earlier tile may need this one.
   @Nullable Object await(long tile) {
     for (long spins = 0; turn != tile; spins++) {
       if (firstFailure.get() < tile) {

@@ -8,9 +8,13 @@ import dev.lockstep.plan.Operand;
 import dev.lockstep.plan.ScanOrder;
 import java.util.IdentityHashMap;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Scans the tiles of a {@link ScanOrder} on one thread. */
 final class ScanRunner implements Template.Runner {
+  private static final int TAIL_SHARE = 32;
+
   private final ScanTemplate template;
   private final ScanOrder order;
   private final Memory memory;
@@ -18,6 +22,8 @@ final class ScanRunner implements Template.Runner {
   private final Object[] state;
   private final Object[] totals;
   private final IdentityHashMap<Loop, Frame> frames = new IdentityHashMap<>();
+
+  private @Nullable TransposedTile transposed;
 
   ScanRunner(ScanTemplate template, Memory memory) {
     this.template = template;
@@ -29,7 +35,7 @@ final class ScanRunner implements Template.Runner {
   }
 
   private Object[] newState() {
-    return template.state.allocate(Math.max(width, ScanOrder.CHAINS));
+    return template.state.allocate(Math.max(width, template.chains));
   }
 
   @Override
@@ -61,9 +67,12 @@ final class ScanRunner implements Template.Runner {
         template.chained != null && to - from == ScanOrder.TILE
             ? template.chained
             : template.single;
-    int runs = loops.equals(template.single) ? 1 : ScanOrder.CHAINS;
+    int runs = loops.equals(template.single) ? 1 : template.chains;
     long length = (to - from) / runs;
-    if (!order.inSequence()) {
+    if (runs > 1 && template.transposes) {
+      transposed().read(from);
+    }
+    if (!order.inSequence() && !tailsSuffice(loops.total(), runs, from, length)) {
       reset(totals, runs * width);
       advance(loops.total(), totals, from, length);
     }
@@ -82,6 +91,29 @@ final class ScanRunner implements Template.Runner {
     }
     memory.relay().pass(tile, carry);
     advance(loops.scan(), state, from, length);
+    if (runs > 1 && template.transposes) {
+      transposed().write();
+    }
+  }
+
+  private TransposedTile transposed() {
+    if (transposed == null) {
+      transposed = new TransposedTile(template, memory);
+    }
+    return transposed;
+  }
+
+  /** Adds up only the end of each run, which is its total if a segment starts there. */
+  private boolean tailsSuffice(Loop total, int runs, long from, long length) {
+    long tail = length / width / TAIL_SHARE * width;
+    if (!template.kernel.recurrence().segmented() || tail == 0) {
+      return false;
+    }
+    reset(totals, runs * width);
+    advance(total, totals, order.reverse() ? from : from + length - tail, tail);
+    Address flags = template.state.addresses(0).getLast();
+    boolean[] restarted = (boolean[]) totals[flags.slot()];
+    return IntStream.range(0, runs * width).allMatch(lane -> restarted[flags.distance() + lane]);
   }
 
   /** Gives a run the carry, and moves the carry past it. */
@@ -100,6 +132,14 @@ final class ScanRunner implements Template.Runner {
   }
 
   private void advance(Loop loop, Object[] some, long from, long count) {
+    if (template.isTransposed(loop)) {
+      Frame frame = frame(loop, some, from);
+      for (long done = 0; done < count; done++) {
+        transposed().point(frame, loop.slots(), from + (order.reverse() ? count - 1 - done : done));
+        loop.run(frame, template.chains);
+      }
+      return;
+    }
     if (!template.byRows) {
       call(loop, some, from, (int) count);
       return;
@@ -116,7 +156,7 @@ final class ScanRunner implements Template.Runner {
   private Frame frame(Loop loop, Object[] some, long position) {
     Frame frame = frames.get(loop);
     if (frame == null) {
-      frame = loop.newFrame(Math.max(width, ScanOrder.CHAINS), memory.faults());
+      frame = loop.newFrame(Math.max(width, template.chains), memory.faults());
       frames.put(loop, frame);
     }
     frame.setAll(0, some, 0);

@@ -25,13 +25,21 @@ final class ScanTemplate implements Template {
   /** Rows from this width take a call each. Narrower widths are built into the code. */
   private static final int WIDE = 64;
 
-  /** Beyond this many instructions, one run keeps a core busy and several would spill. */
-  private static final int MAX_CHAINED_COST = 24;
+  /**
+   * Beyond this many instructions, a step is worth transposing a tile for, to run it as vectors.
+   */
+  private static final int MAX_SCALAR_COST = 20;
+
+  // How many runs share a whole tile of single elements, to hide the latency of each step.
+  private static final int FLOAT_RUNS = 4;
+  private static final int TRANSPOSED_RUNS = 32;
 
   final Kernel.Scan kernel;
   final ScanOrder order;
   final Bank state;
   final boolean byRows;
+  final boolean transposes;
+  final int chains;
   final Loop identity;
   final Loop merge;
 
@@ -41,7 +49,7 @@ final class ScanTemplate implements Template {
   /** The same for the runs of a whole tile, side by side; null if a tile is one run. */
   final @Nullable Pair chained;
 
-  private final Loops loops;
+  final Loops loops;
 
   record Pair(Loop total, Loop scan) {}
 
@@ -55,14 +63,28 @@ final class ScanTemplate implements Template {
     this.identity = onStates(recurrence.identity(), 0);
     this.merge = onStates(recurrence.merge(), 2);
     boolean carried = order.tiling() == ScanOrder.Tiling.CARRIED && !order.inSequence();
-    Loop scan = advancing(recurrence.turn(), 1);
-    this.single = new Pair(carried ? advancing(recurrence.step(), 1) : scan, scan);
+    Loop scan = advancing(recurrence.turn(), 1, byRows);
+    this.single = new Pair(carried ? advancing(recurrence.step(), 1, byRows) : scan, scan);
+    this.transposes = recurrence.step().cost() > MAX_SCALAR_COST;
+    // Integer steps are quick, and short of registers.
+    this.chains =
+        transposes
+            ? TRANSPOSED_RUNS
+            : recurrence.state().stream().anyMatch(ScalarType::isFloat) ? FLOAT_RUNS : 2;
+    int copies = transposes ? 1 : chains;
     this.chained =
-        carried && order.inner() == 1 && recurrence.turn().cost() <= MAX_CHAINED_COST
+        carried && order.inner() == 1
             ? new Pair(
-                advancing(recurrence.step(), ScanOrder.CHAINS),
-                advancing(recurrence.turn(), ScanOrder.CHAINS))
+                advancing(recurrence.step(), copies, transposes),
+                advancing(recurrence.turn(), copies, transposes))
             : null;
+  }
+
+  /** Whether a loop takes one element of each run of a {@link TransposedTile}. */
+  boolean isTransposed(Loop loop) {
+    return transposes
+        && chained != null
+        && (loop.equals(chained.total()) || loop.equals(chained.scan()));
   }
 
   int firstOperand() {
@@ -91,7 +113,7 @@ final class ScanTemplate implements Template {
   }
 
   /** A formula from a state and an element to the next state and any results, for some runs. */
-  private Loop advancing(Formula formula, int runs) {
+  private Loop advancing(Formula formula, int runs, boolean forOneRow) {
     List<ScalarType> types = kernel.recurrence().state();
     Formula fed = kernel.body().feeding(formula, types);
     FormulaBuilder builder = new FormulaBuilder();
@@ -124,7 +146,7 @@ final class ScanTemplate implements Template {
       }
     }
     Storing storing =
-        byRows
+        forOneRow
             ? Storing.IN_PLACE
             : new Storing.Scanned((int) order.inner(), states.size(), order.reverse());
     states.addAll(outputs);

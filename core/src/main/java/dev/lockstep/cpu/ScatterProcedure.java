@@ -5,6 +5,7 @@ import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.cpu.loop.Storing;
+import dev.lockstep.cpu.routine.PerMember;
 import dev.lockstep.engine.Settings;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
@@ -17,7 +18,7 @@ import java.util.function.BinaryOperator;
 
 /**
  * Computes indices and values by vectors, and applies them one by one. Blocks go to copies of the
- * target. A lone copy is shared out by range instead: each thread sees every element and keeps
+ * target. A lone copy is shared out in stripes instead: each thread sees every element and keeps
  * those that it owns. Either way a position takes its values in order.
  */
 final class ScatterProcedure implements Procedure {
@@ -26,6 +27,9 @@ final class ScatterProcedure implements Procedure {
   /** Every owner computes every index, so more of them would gain little. */
   private static final int MAX_OWNERS = 4;
 
+  /** Owners take stripes in turn, so that they share the work wherever the indices fall. */
+  private static final int STRIPE_BITS = 10;
+
   private final Kernel.Scatter kernel;
   private final Buffer result;
   private final long size;
@@ -33,7 +37,7 @@ final class ScatterProcedure implements Procedure {
   private final Strips strips;
   private final Loop produce;
   private final Loop apply;
-  private final boolean sharedByRange;
+  private final boolean hasOwners;
 
   ScatterProcedure(Kernel.Scatter kernel, Loops loops) {
     this.kernel = kernel;
@@ -41,8 +45,7 @@ final class ScatterProcedure implements Procedure {
     this.size = kernel.body().shape().size();
     this.start = Template.of(kernel.start(), loops);
     this.strips = new Strips(kernel.body(), loops);
-    this.sharedByRange =
-        kernel.blocks() == 1 && size >= 2 * TILE && result.shape().size() >= 2 * TILE;
+    this.hasOwners = kernel.blocks() == 1 && size >= 2 * TILE && result.shape().size() >= 2 * TILE;
     int own = strips.slots();
     List<Address> pair = List.of(Address.stream(own), Address.stream(own + 1));
 
@@ -54,7 +57,7 @@ final class ScatterProcedure implements Procedure {
             traced(List.of(ScalarType.I32, ScalarType.I32), this::owned),
             arguments,
             pair,
-            sharedByRange ? Storing.PACKED : Storing.IN_PLACE);
+            hasOwners ? Storing.PACKED : Storing.IN_PLACE);
 
     arguments = new ArrayList<>(List.of(Address.stream(own + 2), pair.get(0), pair.get(1)));
     arguments.addAll(strips.sources.addresses(0));
@@ -78,10 +81,10 @@ final class ScatterProcedure implements Procedure {
             own);
   }
 
-  private List<Expr> owned(List<Expr> range, List<Expr> body) {
+  private List<Expr> owned(List<Expr> owner, List<Expr> body) {
     Expr index = body.getFirst();
-    return sharedByRange
-        ? List.of(index, body.get(1), range.get(0).le(index).and(index.lt(range.get(1))))
+    return hasOwners
+        ? List.of(index, body.get(1), index.shr(STRIPE_BITS).and(owner.get(0)).eq(owner.get(1)))
         : body.subList(0, 2);
   }
 
@@ -107,32 +110,35 @@ final class ScatterProcedure implements Procedure {
         (member, tile) ->
             fillers.get(member).compute(tile * TILE, Math.min(length, (tile + 1) * TILE)));
     fillers.forEach(Template.Runner::release);
-    int parts = sharedByRange ? Math.min(MAX_OWNERS, Settings.threads()) : kernel.blocks();
+    int parts =
+        hasOwners
+            ? Integer.highestOneBit(Math.min(MAX_OWNERS, Settings.threads()))
+            : kernel.blocks();
     Crew.run(
         Settings.threads(),
         parts,
         (member, part) -> {
-          int[] share = {(int) (length * part / parts), (int) (length * (part + 1) / parts)};
-          if (sharedByRange) {
-            scatter(run.memory(member), 0, size, share, 0);
+          int[] owner = {parts - 1, (int) part};
+          if (hasOwners) {
+            scatter(run.memory(member), 0, size, owner, 0);
           } else {
             scatter(
                 run.memory(member),
                 size / parts * part,
                 part == parts - 1 ? size : size / parts * (part + 1),
-                share,
-                share[0]);
+                owner,
+                (int) (length / parts * part));
           }
         });
   }
 
-  private void scatter(Memory memory, long from, long to, int[] owned, int copy) {
+  private void scatter(Memory memory, long from, long to, int[] owner, int copy) {
     Strips.Cursor cursor = strips.new Cursor(produce, memory, strips.length);
     Frame applying = apply.newFrame(strips.length, memory.faults());
     Object[] pair = {new int[strips.length], result.type().newArray(strips.length)};
     int own = strips.slots();
     cursor.frame.setAll(own, pair, 0);
-    cursor.frame.set(own + 2, owned, 0);
+    cursor.frame.set(own + 2, owner, 0);
     applying.setAll(own, pair, 0);
     applying.set(own + 2, memory.array(result), copy);
     strips.sources.setConstants(applying, 0, memory);
@@ -140,7 +146,7 @@ final class ScatterProcedure implements Procedure {
       memory.checkCancelled();
       int count = cursor.next(at, to);
       produce.run(cursor.frame, count);
-      apply.run(applying, sharedByRange ? cursor.frame.packed() : count);
+      apply.run(applying, hasOwners ? cursor.frame.packed() : count);
       at += count;
     }
     cursor.release();
@@ -150,6 +156,6 @@ final class ScatterProcedure implements Procedure {
   public List<String> notes() {
     return List.of(
         "indices and values: " + produce.status(size) + strips.sources.remark(),
-        "applied as scalar code" + (sharedByRange ? ", each thread to its own range" : ""));
+        "applied as scalar code" + (hasOwners ? ", each thread to its own stripes" : ""));
   }
 }

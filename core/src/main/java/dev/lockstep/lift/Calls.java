@@ -1,9 +1,9 @@
 package dev.lockstep.lift;
 
-import dev.lockstep.scalar.Op;
 import static java.lang.constant.ConstantDescs.CD_void;
 
 import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.Op;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
@@ -46,7 +46,10 @@ final class Calls {
     }
   }
 
-  /** A lambda and a switch on types are understood. A string may be built as long as nothing looks at it. */
+  /**
+   * A lambda and a switch on types are understood. A string may be built as long as nothing looks
+   * at it.
+   */
   void invokeDynamic(InvokeDynamicInstruction call, Class<?> context, State state) {
     List<Symbol> arguments = state.pop(call.typeSymbol().parameterList());
     String factory = call.bootstrapMethod().owner().displayName();
@@ -67,15 +70,20 @@ final class Calls {
     }
   }
 
-  private static int matchingCase(InvokeDynamicInstruction call, List<Symbol> arguments, Class<?> context) {
+  private static int matchingCase(
+      InvokeDynamicInstruction call, List<Symbol> arguments, Class<?> context) {
     if (arguments.getFirst() instanceof Symbol.Null) {
       return -1;
     }
-    if (!(Symbol.number(arguments.getLast()).op() instanceof Op.Literal(long first)) || !call.bootstrapArgs().stream().allMatch(ClassDesc.class::isInstance)) {
+    if (!(Symbol.number(arguments.getLast()).op() instanceof Op.Literal(long first))
+        || !call.bootstrapArgs().stream().allMatch(ClassDesc.class::isInstance)) {
       throw new Unliftable("the cases are more than plain types");
     }
     int label = (int) first;
-    while (label < call.bootstrapArgs().size() && !Heap.isInstance(Heap.used(arguments.getFirst()), ClassFiles.load((ClassDesc) call.bootstrapArgs().get(label), context))) {
+    while (label < call.bootstrapArgs().size()
+        && !Heap.isInstance(
+            Heap.used(arguments.getFirst()),
+            ClassFiles.load((ClassDesc) call.bootstrapArgs().get(label), context))) {
       label++;
     }
     return label;
@@ -90,7 +98,8 @@ final class Calls {
       receiver = interpreter.captures.open(outside);
     }
     return switch (receiver) {
-      case Symbol.Instance array when array.type().isArray() && name.equals("clone") -> interpreter.heap.allocate(array.type(), Heap.cells(array, state), state);
+      case Symbol.Instance array when array.type().isArray() && name.equals("clone") ->
+          interpreter.heap.allocate(array.type(), Heap.cells(array, state), state);
       case Symbol.Closure closure
           when closure.method().equals(name)
               && interpreter.classes.isAbstract(closure.type(), name, type) ->

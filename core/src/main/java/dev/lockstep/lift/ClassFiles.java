@@ -1,7 +1,5 @@
 package dev.lockstep.lift;
 
-import java.util.Optional;
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.Attributes;
@@ -21,7 +19,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds classes, fields and the bytecode of methods. A class file is read as a resource. */
 final class ClassFiles {
@@ -109,9 +109,15 @@ final class ClassFiles {
 
   /** Unlike a method, a field is sought in the interfaces before the superclass. */
   static Optional<Field> field(Class<?> owner, String name, ClassDesc type) {
-    Stream<Field> own = Stream.of(owner.getDeclaredFields()).filter(field -> field.getName().equals(name) && field.getType().descriptorString().equals(type.descriptorString()));
-    Stream<Class<?>> above = Stream.concat(Stream.of(owner.getInterfaces()), Stream.ofNullable(owner.getSuperclass()));
-    return own.findFirst().or(() -> above.flatMap(parent -> field(parent, name, type).stream()).findFirst());
+    Stream<Field> own =
+        Stream.of(owner.getDeclaredFields())
+            .filter(field ->
+                field.getName().equals(name)
+                    && field.getType().descriptorString().equals(type.descriptorString()));
+    Stream<Class<?>> above =
+        Stream.concat(Stream.of(owner.getInterfaces()), Stream.ofNullable(owner.getSuperclass()));
+    return own.findFirst()
+        .or(() -> above.flatMap(parent -> field(parent, name, type).stream()).findFirst());
   }
 
   /** Java would do so on its way in, and an initialiser may fill a table elsewhere. */

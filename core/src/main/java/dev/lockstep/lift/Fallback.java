@@ -1,10 +1,10 @@
 package dev.lockstep.lift;
 
 import dev.lockstep.scalar.Callee;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The real lambda, for the elements on which a lifted one would throw. It must see what the formula
@@ -17,7 +17,10 @@ final class Fallback implements Callee {
   private @Nullable Object rebuilt;
   private volatile boolean verified;
 
-  Fallback(Translation translation, List<@Nullable Object> values, IdentityHashMap<Object, Object> copies) {
+  Fallback(
+      Translation translation,
+      List<@Nullable Object> values,
+      IdentityHashMap<Object, Object> copies) {
     this.translation = translation;
     this.values = values;
     this.copies = copies;
@@ -35,7 +38,8 @@ final class Fallback implements Callee {
   public Object call(int result, Object[] arguments) {
     Object value = new ReflectiveCallee(lambda(), translation.contract()).call(result, arguments);
     if (!verified && !seesTheSame()) {
-      throw new IllegalStateException("a lambda has to be called for an element that throws, but a field that it reads has changed since; evaluate its array first");
+      throw new IllegalStateException(
+          "a lambda has to be called for an element that throws, but a field that it reads has changed since; evaluate its array first");
     }
     verified = true;
     return value;
@@ -44,6 +48,10 @@ final class Fallback implements Callee {
   private synchronized boolean seesTheSame() {
     List<@Nullable Object> now = translation.reads().repeat(lambda());
     return now != null
-        && translation.parameters().stream().allMatch(read -> read == Reads.LAMBDA || Objects.deepEquals(now.get(read), copies.getOrDefault(values.get(read), values.get(read))));
+        && translation.parameters().stream()
+            .allMatch(read ->
+                read == Reads.LAMBDA
+                    || Objects.deepEquals(
+                        now.get(read), copies.getOrDefault(values.get(read), values.get(read))));
   }
 }

@@ -118,7 +118,9 @@ final class Heap {
   }
 
   private void field(FieldInstruction access, Class<?> owner, State state) {
-    Field field = ClassFiles.field(owner, access.name().stringValue(), access.typeSymbol()).orElseThrow(() -> new Unliftable("the field cannot be found"));
+    Field field =
+        ClassFiles.field(owner, access.name().stringValue(), access.typeSymbol())
+            .orElseThrow(() -> new Unliftable("the field cannot be found"));
     switch (access.opcode()) {
       case GETSTATIC -> state.push(outside(Reads.LAMBDA, field));
       case GETFIELD -> {
@@ -214,7 +216,8 @@ final class Heap {
 
   private static void requireFewChoices(Expr index, List<Symbol> cells) {
     if (cells.size() > MAX_CHOICES && !(index.op() instanceof Op.Literal)) {
-      throw new Unliftable("the data indexes a local array of more than " + MAX_CHOICES + " elements");
+      throw new Unliftable(
+          "the data indexes a local array of more than " + MAX_CHOICES + " elements");
     }
   }
 

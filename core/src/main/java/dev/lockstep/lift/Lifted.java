@@ -6,7 +6,8 @@ import java.util.List;
 /**
  * A lambda as a formula. Its arguments are the scalars of the lambda's, and then the parameters.
  *
- * @param parameters what the lambda captured, as it is now. Each is a boxed primitive; a copy of an array of primitives, flat or rectangular; or a {@link Function}
+ * @param parameters what the lambda captured, as it is now. Each is a boxed primitive; a copy of an
+ *     array of primitives, flat or rectangular; or a {@link Function}
  */
 public record Lifted(Formula formula, List<Object> parameters) {
   /** What an {@link dev.lockstep.scalar.Op.Call} calls. */

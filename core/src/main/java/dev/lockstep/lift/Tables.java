@@ -23,7 +23,8 @@ final class Tables {
   static @Nullable List<Integer> extents(@Nullable Object value) {
     if (value == null
         || !holdsPrimitives(value)
-        || (value instanceof Object[] && elementOf(value.getClass()) == char.class) || Array.getLength(value) == 0) {
+        || (value instanceof Object[] && elementOf(value.getClass()) == char.class)
+        || Array.getLength(value) == 0) {
       return null;
     }
     List<Integer> extents = new ArrayList<>(List.of(Array.getLength(value)));

@@ -1,7 +1,5 @@
 package dev.lockstep.lift;
 
-import java.util.IdentityHashMap;
-
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
@@ -13,6 +11,7 @@ import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.MethodHandleDesc;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -63,12 +62,7 @@ record Translation(
     List<Integer> parameters = new ArrayList<>();
     Formula formula = withoutGaps(builder.build(guarded), arguments.size(), parameters);
     return new Translation(
-        contract,
-        formula,
-        captures.reads(),
-        parameters,
-        interpreter.classes.versions(),
-        opaque);
+        contract, formula, captures.reads(), parameters, interpreter.classes.versions(), opaque);
   }
 
   private static DirectMethodHandleDesc describe(Method method) {
@@ -102,16 +96,25 @@ record Translation(
     List<Object> bound = new ArrayList<>();
     for (int read : parameters) {
       Object value = Objects.requireNonNull(values.get(read));
-      bound.add(read == Reads.LAMBDA ? new Lifted.Function(function(value, values, copies)) : Tables.holdsPrimitives(value) ? Objects.requireNonNull(Tables.copy(value, copies)) : value);
+      bound.add(
+          read == Reads.LAMBDA
+              ? new Lifted.Function(function(value, values, copies))
+              : Tables.holdsPrimitives(value)
+                  ? Objects.requireNonNull(Tables.copy(value, copies))
+                  : value);
     }
     return new Lifted(formula, bound);
   }
 
-  private Object function(Object lambda, List<@Nullable Object> values, IdentityHashMap<Object, Object> copies) {
+  private Object function(
+      Object lambda, List<@Nullable Object> values, IdentityHashMap<Object, Object> copies) {
     if (opaque == null) {
       return new Fallback(this, values, copies);
     }
-    Object fixed = values.stream().anyMatch(Tables::holdsPrimitives) ? Lambdas.withArraysCopied(lambda, copies) : lambda;
+    Object fixed =
+        values.stream().anyMatch(Tables::holdsPrimitives)
+            ? Lambdas.withArraysCopied(lambda, copies)
+            : lambda;
     return opaque.method() != null ? fixed : new ReflectiveCallee(fixed, contract);
   }
 }

@@ -97,7 +97,8 @@ final class Walker {
     State state = entry;
     for (int turns = 0;
         turns <= (exits.isEmpty() ? MAX_TURNS : MAX_TURNS_WITH_EXITS)
-            && interpreter.builder.operations() - termsBefore <= MAX_TERMS && interpreter.steps() - stepsBefore <= MAX_STEPS;
+            && interpreter.builder.operations() - termsBefore <= MAX_TERMS
+            && interpreter.steps() - stepsBefore <= MAX_STEPS;
         turns++) {
       Turn turn = turn(body, header, state);
       exits.addAll(turn.exits());

@@ -37,6 +37,7 @@ final class Fuser {
   record Result(List<Buffer> buffers, int inputs, List<Buffer> outputs, List<Kernel> kernels) {}
 
   private final Program program;
+  private final Set<Integer> outputs;
   private final Chooser chooser;
   private final List<Buffer> buffers = new ArrayList<>();
   private final List<Kernel> kernels = new ArrayList<>();
@@ -50,6 +51,7 @@ final class Fuser {
 
   private Fuser(Program program, Chooser chooser) {
     this.program = program;
+    this.outputs = Set.copyOf(program.outputs());
     this.chooser = chooser;
   }
 
@@ -75,17 +77,17 @@ final class Fuser {
         Step step = program.step(at);
         fused.put(at, lower(step));
         boolean computes = step.node() instanceof Node.Map || step.node() instanceof Node.Reduce;
-        if (computes && isWorthStoring(get(at), demand[at])) {
+        if (computes && isWorthStoring(at, demand[at])) {
           store(at);
         }
       }
     }
     Map<Integer, Buffer> stored = new HashMap<>();
-    List<Buffer> outputs = new ArrayList<>();
+    List<Buffer> results = new ArrayList<>();
     for (int at : program.outputs()) {
-      outputs.add(stored.computeIfAbsent(at, this::output));
+      results.add(stored.computeIfAbsent(at, this::output));
     }
-    return new Result(buffers, inputs, outputs, kernels);
+    return new Result(buffers, inputs, results, kernels);
   }
 
   Fused get(int at) {
@@ -298,7 +300,8 @@ final class Fuser {
         });
   }
 
-  private boolean isWorthStoring(Fused value, double demand) {
+  private boolean isWorthStoring(int at, double demand) {
+    Fused value = get(at);
     double size = (double) value.shape().size();
     if (demand <= size || size > MAX_OPTIONAL_STORE || value.formula().cost() == 0) {
       return false;
@@ -308,24 +311,28 @@ final class Fuser {
       return false;
     }
     Cost recompute = new Cost(demand * value.operations(), 0);
-    Cost store = new Cost(size * value.operations() + demand, 2 * size * storedType(value).bytes());
+    Cost store =
+        new Cost(
+            size * value.operations() + demand,
+            (outputs.contains(at) ? 1 : 2) * size * storedType(at).bytes());
     return chooser.choose(
         "a value with several uses",
         value.shape(),
         List.of(new Option<>("recompute", recompute, false), new Option<>("store", store, true)));
   }
 
-  /** Integers are stored as narrow as their range allows. */
-  private static ScalarType storedType(Fused value) {
+  /** Integers are stored as narrow as their range allows, unless they are an output anyway. */
+  private ScalarType storedType(int at) {
+    Fused value = get(at);
     ScalarType type = value.formula().resultType(0);
     ScalarType narrow = ScalarType.holding(value.formula().resultRange(0));
-    return type.isInteger() && narrow.bits() < type.bits() ? narrow : type;
+    return type.isInteger() && !outputs.contains(at) && narrow.bits() < type.bits() ? narrow : type;
   }
 
   /** Gives a step its own kernel, and lets its later users load it. */
   private Fused store(int at) {
     Fused value = get(at);
-    Buffer buffer = fill(value.cast(storedType(value)));
+    Buffer buffer = fill(value.cast(storedType(at)));
     Fused loaded =
         Fused.of(Operand.whole(buffer, value.formula().resultRange(0)))
             .cast(program.step(at).type());

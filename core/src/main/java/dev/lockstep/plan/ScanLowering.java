@@ -42,6 +42,7 @@ final class ScanLowering {
             body.formula().resultTypes(),
             scan.segmented() || marksLines,
             scan.exclusive(),
+            order.tiling() == ScanOrder.Tiling.CARRIED,
             wanted);
     List<Buffer> results =
         wanted.stream()

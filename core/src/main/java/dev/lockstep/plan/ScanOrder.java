@@ -11,11 +11,11 @@ import dev.lockstep.scalar.Range;
  * @param inSequence whether each tile must continue from the last state of the one before
  */
 public record ScanOrder(long outer, long length, long inner, boolean reverse, boolean inSequence) {
-  /** Elements in a tile, which is read twice and so must stay in a core's own cache. */
-  public static final int TILE = 1 << 14;
-
-  /** Runs that share a whole tile of single elements, which hides the latency of each step. */
-  public static final int CHAINS = 4;
+  /**
+   * Elements in a tile, which is read twice and so must stay in a core's own cache. It is no power
+   * of two, so that its runs fall into different sets of the cache.
+   */
+  public static final int TILE = 32 * 1033;
 
   private static final int MAX_COLUMNS = 1024;
   private static final int SLAB = 512;

@@ -246,6 +246,14 @@ public final class Expr {
         : builder.add(Primitive.SELECT, yes.type(), List.of(this, yes, no));
   }
 
+  /** The same with a mask, for scalar code in which the condition cannot be foreseen. */
+  Expr selectWithoutBranch(Expr yes, Expr no) {
+    if (yes.type().isFloat()) {
+      return selectWithoutBranch(yes.bits(), no.bits()).asFloat();
+    }
+    return yes.isBool() ? select(yes, no) : no.xor(yes).and(to(yes.type()).minus(1)).xor(yes);
+  }
+
   public Expr to(ScalarType type) {
     return type == ScalarType.BOOL && !isBool()
         ? ne(constant(0))

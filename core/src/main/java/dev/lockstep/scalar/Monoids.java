@@ -128,24 +128,31 @@ public enum Monoids {
         s -> List.of(s.get(0).plus(s.get(1)).to(types.getFirst())));
   }
 
-  /** The state is a value and its flag, and the flags decide whether the later of two wins. */
+  /**
+   * The state is a value's bits and its flag, and the flags decide whether the later of two wins.
+   */
   private Monoid choosing(List<ScalarType> types, BinaryOperator<Expr> laterWins) {
+    boolean floats = types.getFirst().isFloat();
+    UnaryOperator<Expr> held = value -> floats ? value.bits() : value;
     BinaryOperator<List<Expr>> merge =
         (a, b) ->
             List.of(
-                laterWins.apply(a.get(1), b.get(1)).select(b.get(0), a.get(0)),
+                laterWins.apply(a.get(1), b.get(1)).selectWithoutBranch(b.get(0), a.get(0)),
                 a.get(1).or(b.get(1)));
     return Monoid.of(
             label(),
             types,
             x ->
                 List.of(
-                    x.getFirst().constant(0), x.getFirst().builder().literal(ScalarType.BOOL, 0)),
+                    held.apply(x.getFirst().constant(0)),
+                    x.getFirst().builder().literal(ScalarType.BOOL, 0)),
             (s, x) ->
                 merge.apply(
-                    s, List.of(x.getFirst(), x.size() > 1 ? x.get(1) : s.get(1).constant(1))),
+                    s,
+                    List.of(
+                        held.apply(x.getFirst()), x.size() > 1 ? x.get(1) : s.get(1).constant(1))),
             merge,
-            s -> s.subList(0, 1))
+            s -> List.of(floats ? s.getFirst().asFloat() : s.getFirst()))
         .inOrder();
   }
 

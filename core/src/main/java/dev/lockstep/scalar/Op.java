@@ -57,7 +57,7 @@ public sealed interface Op
   record Lookup() implements Op {
     @Override
     public int cost() {
-      return 8;
+      return 20;
     }
   }
 

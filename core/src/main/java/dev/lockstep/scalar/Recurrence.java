@@ -12,16 +12,22 @@ import java.util.function.BinaryOperator;
  * @param merge from a carry and a run's total to the next carry
  * @param turn to the next state, and then the results for the element
  */
-public record Recurrence(String name, Formula identity, Formula step, Formula merge, Formula turn) {
+public record Recurrence(
+    String name, Formula identity, Formula step, Formula merge, Formula turn, boolean segmented) {
 
-  /** The monoid's running value, of which only the {@code wanted} results are given. */
+  /**
+   * The monoid's running value, of which only the {@code wanted} results are given.
+   *
+   * @param overlapped whether several runs will be stepped side by side
+   */
   public static Recurrence of(
       Monoid monoid,
       List<ScalarType> operands,
       boolean segmented,
       boolean exclusive,
+      boolean overlapped,
       List<Integer> wanted) {
-    Tracer tracer = new Tracer(monoid, operands, segmented);
+    Tracer tracer = new Tracer(monoid, operands, segmented, overlapped);
     return new Recurrence(
         monoid.name(),
         tracer.trace(
@@ -44,7 +50,8 @@ public record Recurrence(String name, Formula identity, Formula step, Formula me
               List<Expr> results = tracer.withFlag(after, s.getLast());
               results.addAll(Formula.pick(monoid.finish().on(exclusive ? before : after), wanted));
               return results;
-            }));
+            }),
+        segmented);
   }
 
   public List<ScalarType> state() {
@@ -52,7 +59,8 @@ public record Recurrence(String name, Formula identity, Formula step, Formula me
   }
 
   /** A segmented state ends in a flag: whether it has started again, and so forgets the carry. */
-  private record Tracer(Monoid monoid, List<ScalarType> operands, boolean segmented) {
+  private record Tracer(
+      Monoid monoid, List<ScalarType> operands, boolean segmented, boolean overlapped) {
     Formula trace(int states, BinaryOperator<List<Expr>> body) {
       List<ScalarType> types = new ArrayList<>();
       for (int i = 0; i < states; i++) {
@@ -93,10 +101,10 @@ public record Recurrence(String name, Formula identity, Formula step, Formula me
       return own;
     }
 
-    /** Flags come at random, so integers are chosen with a mask and not a branch. */
-    private static Expr choose(Expr flag, Expr yes, Expr no) {
-      return yes.type().isInteger()
-          ? no.xor(yes).and(flag.to(yes.type()).minus(1)).xor(yes)
+    /** A float's trip through an integer register is long, unless other runs fill the wait. */
+    private Expr choose(Expr flag, Expr yes, Expr no) {
+      return overlapped || !yes.type().isFloat()
+          ? flag.selectWithoutBranch(yes, no)
           : flag.select(yes, no);
     }
 

@@ -296,11 +296,13 @@ class JavaSemanticsTest {
   void lettersTypeSwitchesAndClones() {
     char[] digits = "0123456789abcdef".toCharArray();
     Object shape = new Complex(1, 2);
-    ints((a, b) -> digits[a & 15] + switch (shape) {
-      case Polygon _ -> 1;
-      case Complex z when z.re() > b -> 2;
-      default -> 3;
-    });
+    ints((a, b) ->
+        digits[a & 15]
+            + switch (shape) {
+              case Polygon _ -> 1;
+              case Complex z when z.re() > b -> 2;
+              default -> 3;
+            });
     ints((a, b) -> {
       int[] pair = {a, b};
       int[] copy = pair.clone();

@@ -196,7 +196,9 @@ class MapTest {
     divisors[0] = 5;
     gain = 4;
     assertThatThrownBy(byTable::eval).isInstanceOf(ArithmeticException.class);
-    assertThatThrownBy(byField::eval).isInstanceOf(IllegalStateException.class).hasMessageContaining("has changed");
+    assertThatThrownBy(byField::eval)
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("has changed");
   }
 
   private static final int[] SQUARES = new int[4];
@@ -298,7 +300,8 @@ class MapTest {
         .isInstanceOf(ArithmeticException.class);
     assertThatThrownBy(() -> mapLong(n, a -> collatz(a * a / a)).eval())
         .isInstanceOf(ArithmeticException.class);
-    assertThatThrownBy(() -> mapLong(n.floorDiv(n).times(n), a -> collatz(a) + ONE.size()).eval()).isInstanceOf(ArithmeticException.class);
+    assertThatThrownBy(() -> mapLong(n.floorDiv(n).times(n), a -> collatz(a) + ONE.size()).eval())
+        .isInstanceOf(ArithmeticException.class);
     assertThat(mapLong(n, a -> a == 0 ? 0 : collatz(a)).max().getLong()).isEqualTo(118);
   }
 

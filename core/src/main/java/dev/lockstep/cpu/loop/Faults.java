@@ -13,7 +13,10 @@ public final class Faults {
   private volatile @Nullable String message;
   private volatile long first = Long.MAX_VALUE;
 
-  /** Not volatile, since a loop asks for each element, and only its own thread's errors can reach it. */
+  /**
+   * Not volatile, since a loop asks for each element, and only its own thread's errors can reach
+   * it.
+   */
   boolean any;
 
   private final Runnable checkCancelled;

@@ -7,7 +7,6 @@ import java.lang.classfile.TypeKind;
 import java.lang.constant.ConstantDescs;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Writes the loop of a segment that folds: element {@code i} of the strip updates lane {@code i %
@@ -20,6 +19,8 @@ final class FoldEmitter {
   private static final int STATE_REGISTERS = 8;
   private static final int MAX_OPERATIONS = 48;
   private static final int BLOCK = 256;
+
+  private static final int SCAN_ROUNDS = 16;
 
   private final CodeBuilder code;
   private final Segment segment;
@@ -44,12 +45,8 @@ final class FoldEmitter {
     int room =
         Math.min(
             STATE_REGISTERS / state.size(), MAX_OPERATIONS / Math.max(1, segment.formula().cost()));
-    int all = lanes / turn.lanes();
-    this.sets =
-        IntStream.rangeClosed(1, Math.max(1, room))
-            .filter(count -> all % count == 0)
-            .max()
-            .orElseThrow();
+    int fitting = Math.clamp(room, 1, lanes / turn.lanes());
+    this.sets = segment.isSequential() ? fitting : Integer.highestOneBit(fitting);
     this.lastRound = code.allocateLocal(TypeKind.INT);
   }
 
@@ -69,24 +66,31 @@ final class FoldEmitter {
         () -> {
           code.iload(Slots.END);
           if (perPass < lanes) {
-            code.iload(Slots.INDEX).loadConstant(Math.ceilDiv(BLOCK, lanes) * lanes).iadd();
+            code.iload(Slots.INDEX)
+                .loadConstant(
+                    Math.max(segment.isSequential() ? SCAN_ROUNDS : 1, Math.ceilDiv(BLOCK, lanes))
+                        * lanes)
+                .iadd();
             LoopEmitter.min(code);
           }
           code.istore(blockEnd).iconst_0().istore(lane);
           LoopEmitter.whileBelow(
               code,
               lane,
-              () -> code.loadConstant(lanes),
+              () -> code.loadConstant(lanes - lanes % perPass),
               () -> {
-                pass(lane, blockEnd);
+                pass(sets, lane, blockEnd);
                 code.iinc(lane, perPass);
               });
+          if (lanes % perPass != 0) {
+            pass(lanes % perPass / turn.lanes(), lane, blockEnd);
+          }
           code.iload(blockEnd).istore(Slots.INDEX);
         });
     code.iload(Slots.INDEX).ireturn();
   }
 
-  private void pass(int lane, int blockEnd) {
+  private void pass(int sets, int lane, int blockEnd) {
     Label never = code.newLabel();
     int[][] held = new int[sets][state.size()];
     for (int set = 0; set < sets; set++) {
@@ -123,7 +127,11 @@ final class FoldEmitter {
             }
             hold(segment.resultTerms().subList(0, state.size()), held[set]);
           }
-          code.iload(element).iload(stride).iadd().istore(element);
+          if (segment.storing() instanceof Storing.Scanned) {
+            code.iinc(element, lanes);
+          } else {
+            code.iload(element).iload(stride).iadd().istore(element);
+          }
         });
     for (int set = 0; set < sets; set++) {
       slots.seek(lane, set * turn.lanes());

@@ -231,7 +231,10 @@ final class ScalarCode implements LoopEmitter.Turn {
     push(term.operands().get(0));
     code.ifeq(usual);
     push(term.operands().get(2));
-    code.ifnull(usual).aload(Slots.FRAME_LOCAL).invokevirtual(Slots.FRAME, "hasFailed", MethodTypeDesc.of(CD_boolean)).ifne(usual);
+    code.ifnull(usual)
+        .aload(Slots.FRAME_LOCAL)
+        .invokevirtual(Slots.FRAME, "hasFailed", MethodTypeDesc.of(CD_boolean))
+        .ifne(usual);
     CallCode.emit(code, this, call, term);
     code.goto_(done).labelBinding(usual);
     push(term.operands().get(1));

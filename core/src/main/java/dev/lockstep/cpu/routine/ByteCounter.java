@@ -1,5 +1,6 @@
 package dev.lockstep.cpu.routine;
 
+import dev.lockstep.engine.Settings;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -13,12 +14,6 @@ record ByteCounter(int size) implements TunedRoutine {
   /** Below this, clearing and adding up the pairs takes longer than they save. */
   private static final int MIN_PAIRED = 1 << 20;
 
-  /**
-   * Rows of pairs are staggered, so that the few values of a photograph do not collide in the
-   * cache.
-   */
-  private static final int PITCH = VALUES + 80;
-
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -27,7 +22,7 @@ record ByteCounter(int size) implements TunedRoutine {
     byte[] bytes = (byte[]) operand;
     long[] totals = (long[]) result;
     Arrays.fill(totals, 0, VALUES, 0);
-    int members = Math.clamp(size / (BLOCK / 8), 1, team.size());
+    int members = Math.clamp(size / (BLOCK / 8), 1, Settings.threads());
     team.share(
         members,
         (_, part) -> {

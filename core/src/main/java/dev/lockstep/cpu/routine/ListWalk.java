@@ -12,12 +12,13 @@ import java.util.stream.IntStream;
 
 /**
  * One run of {@link ListRanker}. A place is a head times 2^32 plus a distance from it. While it is
- * negative it counts from a milestone instead, whose number stands where the head will.
+ * negative it counts from a milestone instead, whose number stands where the head will. Until a
+ * walk comes by, it holds the successor, so that a step costs one cache miss.
  */
 final class ListWalk {
   private static final int SPACING_BITS = 6;
   private static final int BLOCK = 1 << 15;
-  private static final int WALKS = 32;
+  private static final int WALKS = 256;
   private static final long RELATIVE = Long.MIN_VALUE;
   private static final long UNKNOWN = -1;
 
@@ -41,7 +42,7 @@ final class ListWalk {
 
   /** Scattered by a hash, so that no regular list avoids the milestones. */
   private static int milestone(int number) {
-    return number << SPACING_BITS | (number * 0x9E3779B9) >>> (Integer.SIZE - SPACING_BITS);
+    return (number << SPACING_BITS) | ((number * 0x9E3779B9) >>> (Integer.SIZE - SPACING_BITS));
   }
 
   void rank(boolean cycles) {
@@ -72,13 +73,11 @@ final class ListWalk {
   private void markFollowers(boolean[] follows, boolean cycles) {
     Arrays.fill(follows, 0, size, false);
     AtomicLong unmatched = new AtomicLong();
-    // A thread marks only its own range, since cores that share a line take turns at it.
-    int owners = Math.min(Math.min(team.size(), blocks), 1);
     team.share(
-        owners,
-        (_, owner) -> {
+        blocks,
+        (_, block) -> {
           int links = 0;
-          for (int node = 0; node < size; node++) {
+          for (int node = block * BLOCK, end = end(block); node < end; node++) {
             int next = successors[node];
             if (next < (cycles ? 0 : -1) || next >= size) {
               throw Problem.INDEX.at(
@@ -95,11 +94,11 @@ final class ListWalk {
         blocks,
         (_, block) -> {
           int marked = 0;
-          for (int node = block * BLOCK; node < end(block); node++) {
+          for (int node = block * BLOCK, end = end(block); node < end; node++) {
             marked += follows[node] ? 1 : 0;
+            places[node] = UNKNOWN << Integer.SIZE | Integer.toUnsignedLong(successors[node]);
           }
           unmatched.addAndGet(-marked);
-          Arrays.fill(places, block * BLOCK, end(block), UNKNOWN);
         });
     if (unmatched.get() != 0) {
       throw Problem.ARGUMENT.at(Routine.SHARED_SUCCESSOR, firstShared());
@@ -122,12 +121,12 @@ final class ListWalk {
   /** A block's heads as themselves, and its other milestones as their complements. */
   private int[] starts(boolean[] follows, int block) {
     IntStream.Builder starts = IntStream.builder();
-    for (int node = block * BLOCK; node < end(block); node++) {
+    for (int node = block * BLOCK, end = end(block); node < end; node++) {
       if (!follows[node]) {
         starts.add(node);
       }
     }
-    for (int number = block * BLOCK >> SPACING_BITS;
+    for (int number = (block * BLOCK) >> SPACING_BITS;
         number <= (end(block) - 1) >> SPACING_BITS;
         number++) {
       if (milestone(number) < size && follows[milestone(number)]) {
@@ -139,6 +138,7 @@ final class ListWalk {
 
   private void walkFrom(int[] starts) {
     int[] nodes = new int[WALKS];
+    int[] nexts = new int[WALKS];
     long[] reached = new long[WALKS];
     int started = 0;
     for (int active = 0; active > 0 || started < starts.length; ) {
@@ -147,17 +147,20 @@ final class ListWalk {
         int node = start < 0 ? ~start : start;
         places[node] =
             start < 0
-                ? RELATIVE | (long) (node >> SPACING_BITS) << Integer.SIZE
+                ? RELATIVE | ((long) (node >> SPACING_BITS) << Integer.SIZE)
                 : (long) node << Integer.SIZE;
         reached[active] = places[node];
         nodes[active] = successors[node];
       }
-      active = stepAll(nodes, reached, active);
+      // A loop of nothing but loads lets a core have the most of them under way.
+      for (int walk = 0; walk < active; walk++) {
+        nexts[walk] = (int) places[nodes[walk] & ~(nodes[walk] >> 31)];
+      }
+      active = stepAll(nodes, nexts, reached, active);
     }
   }
 
-  /** Each node was loaded a round ago, so no branch here waits for memory. */
-  private int stepAll(int[] nodes, long[] reached, int active) {
+  private int stepAll(int[] nodes, int[] nexts, long[] reached, int active) {
     int kept = 0;
     for (int walk = 0; walk < active; walk++) {
       int node = nodes[walk];
@@ -165,9 +168,9 @@ final class ListWalk {
       if (node >= 0 && node == milestone(node >> SPACING_BITS)) {
         arrivals[node >> SPACING_BITS] = place;
       } else if (node >= 0) {
+        nodes[kept] = nexts[walk];
         places[node] = place;
-        reached[kept] = place;
-        nodes[kept++] = successors[node];
+        reached[kept++] = place;
       }
     }
     return kept;
@@ -208,7 +211,7 @@ final class ListWalk {
     for (int node = end(block) - 1; node >= block * BLOCK; node--) {
       long place = places[node];
       if (place < 0) {
-        long base = place == UNKNOWN ? UNKNOWN : arrivals[numberIn(place)];
+        long base = place >> Integer.SIZE == UNKNOWN ? UNKNOWN : arrivals[numberIn(place)];
         places[node] = base == UNKNOWN ? UNKNOWN : base + (int) place;
         firstUnknown = base == UNKNOWN ? node : firstUnknown;
       }

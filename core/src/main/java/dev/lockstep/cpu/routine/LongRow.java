@@ -1,10 +1,12 @@
 package dev.lockstep.cpu.routine;
 
+import dev.lockstep.cpu.loop.Bank;
+import dev.lockstep.engine.Settings;
 import dev.lockstep.scalar.Range;
-import dev.lockstep.scalar.ScalarType;
 import java.util.Arrays;
 import java.util.SplittableRandom;
-import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Sorts one long row on all threads. Its keys are counted and then dealt into buckets, stably,
@@ -18,15 +20,17 @@ final class LongRow {
   private final SortJob job;
   private final int row;
   private final Team team;
-  private final IntFunction<SortJob.Tools> tools;
+  private final PerMember<RadixSort> sorts;
   private final int parts;
 
-  LongRow(SortJob job, int row, Team team, IntFunction<SortJob.Tools> tools) {
+  LongRow(SortJob job, int row, Team team, PerMember<RadixSort> sorts) {
     this.job = job;
     this.row = row;
     this.team = team;
-    this.tools = tools;
-    this.parts = Math.clamp(job.length / MIN_PART, 1, counts(job) ? team.size() : 4 * team.size());
+    this.sorts = sorts;
+    this.parts =
+        Math.clamp(
+            job.length / MIN_PART, 1, counts(job) ? Settings.threads() : 4 * Settings.threads());
   }
 
   /** Narrow values need only be counted. */
@@ -34,24 +38,23 @@ final class LongRow {
     return !job.wantsIndices && job.type.bits() <= Short.SIZE;
   }
 
-  /** Is given each strip of a part's keys, and the index of its first. */
+  /** Is told when the tools hold a strip of a part's keys, and the index of the first. */
   private interface Visitor {
-    void visit(long[] keys, int count, int index);
+    void visit(SortTools tools, int part, int count, int index);
   }
 
-  private void inStrips(IntFunction<Visitor> forPart) {
+  private void inStrips(Visitor visitor) {
     team.share(
         parts,
         (member, part) -> {
-          SortJob.Tools own = tools.apply(member);
-          Visitor visitor = forPart.apply(part);
+          SortTools tools = sorts.get(member).tools;
           int end = Team.start(job.length, parts, part + 1);
           for (int index = Team.start(job.length, parts, part), count;
               index < end;
               index += count) {
-            count = Math.min(own.strip.length, end - index);
-            own.keys(row * job.length + index, count, own.strip, 0);
-            visitor.visit(own.strip, count, index);
+            count = Math.min(Bank.STRIP, end - index);
+            tools.encode(row * job.length + index, count, tools.keys, 0);
+            visitor.visit(tools, part, count, index);
           }
         });
   }
@@ -63,35 +66,37 @@ final class LongRow {
     }
     Buckets buckets = sample();
     int[][] cursors = new int[parts][buckets.count()];
-    inStrips(part -> (keys, count, _) -> count(keys, count, buckets, cursors[part]));
+    inStrips((tools, part, count, _) -> {
+      buckets.classify(tools, count);
+      tools.tally(count, cursors[part]);
+    });
     int[] starts = startsFrom(cursors);
-    int firstBucket = bucketOfRank(starts, job.first);
-    int lastBucket = bucketOfRank(starts, job.first + job.wanted - 1);
-    // Whole rows of indices are sorted where they will stay.
-    boolean inResult = result instanceof long[] && job.wanted == job.length;
-    long[] items =
-        inResult
-            ? (long[]) result
-            : (long[]) team.borrow(ScalarType.I64, starts[lastBucket + 1] - starts[firstBucket]);
-    Dealer dealer =
-        new Dealer(
-            buckets,
-            firstBucket,
-            lastBucket,
-            items,
-            inResult ? row * job.length : -starts[firstBucket]);
-    inStrips(part -> (keys, count, index) -> dealer.deal(keys, count, index, cursors[part]));
+    int first = bucketOfRank(starts, job.first);
+    int last = bucketOfRank(starts, job.first + job.wanted - 1);
+    // Where the result has room for them, items are sorted where they will stay.
+    boolean inResult =
+        job.wanted == job.length && result.getClass().componentType() == job.itemType.primitive();
+    Object items = inResult ? result : team.borrow(job.itemType, starts[last + 1] - starts[first]);
+    int base = inResult ? row * job.length : -starts[first];
+    Stream.of(cursors).forEach(own -> Arrays.setAll(own, bucket -> own[bucket] + base));
+    Dealer dealer = new Dealer(buckets, first, last);
+    inStrips((tools, part, count, index) ->
+        tools.deal(tools.keys, 0, dealer.prepare(tools, count, index), cursors[part], items));
     team.share(
-        lastBucket - firstBucket + 1,
+        last - first + 1,
         (member, task) -> {
-          int bucket = firstBucket + task;
-          int from = starts[bucket] + dealer.base;
+          int bucket = first + task;
           int count = starts[bucket + 1] - starts[bucket];
-          SortJob.Tools own = tools.apply(member);
-          if (buckets.low(bucket) != buckets.high(bucket)) {
-            own.sort(items, from, from + count, row, dealer.lows[bucket], dealer.dropped[bucket]);
-          }
-          own.deliver(items, from, count, row, starts[bucket]);
+          sorts
+              .get(member)
+              .sort(
+                  items,
+                  starts[bucket] + base,
+                  count,
+                  row,
+                  buckets.low(bucket),
+                  buckets.high(bucket));
+          sorts.get(member).tools.deliver(items, starts[bucket] + base, count, row, starts[bucket]);
         });
     if (!inResult) {
       team.giveBack(items);
@@ -99,19 +104,15 @@ final class LongRow {
   }
 
   private Buckets sample() {
-    int buckets = Math.clamp(job.length / BUCKET, 16, MAX_BUCKETS);
-    long[] sample = new long[buckets * Buckets.OVERSAMPLING];
+    long[] sample =
+        new long[Math.clamp(job.length / BUCKET, 16, MAX_BUCKETS) * Buckets.OVERSAMPLING];
     SplittableRandom random = new SplittableRandom(0);
+    SortTools tools = sorts.get(0).tools;
     for (int i = 0; i < sample.length; i++) {
-      tools.apply(0).keys(row * job.length + random.nextInt(job.length), 1, sample, i);
+      tools.encode(row * job.length + random.nextInt(job.length), 1, tools.keys, 0);
+      sample[i] = SortJob.itemAt(tools.keys, 0);
     }
-    return new Buckets(sample, Math.clamp(RadixSort.bits(job.length) - 5, 12, 18));
-  }
-
-  private static void count(long[] keys, int count, Buckets buckets, int[] counts) {
-    for (int i = 0; i < count; i++) {
-      counts[buckets.of(keys[i])]++;
-    }
+    return new Buckets(sample, job.keyRange(), Math.clamp(SmallSort.bits(job.length) - 5, 12, 18));
   }
 
   /** Turns each part's counts into where its items go, and gives each bucket's first rank. */
@@ -135,72 +136,80 @@ final class LongRow {
     return bucket;
   }
 
+  /** Turns keys into the items of the buckets from {@code first} to {@code last}. */
   private final class Dealer {
     private final Buckets buckets;
-    private final long least;
-    private final long greatest;
-    private final long[] items;
-
-    /** Where the item of rank zero is, or would be. */
-    private final int base;
-
+    private final int first;
+    private final int last;
     private final long[] lows;
     private final int[] dropped;
 
-    Dealer(Buckets buckets, int first, int last, long[] items, int base) {
+    Dealer(Buckets buckets, int first, int last) {
       this.buckets = buckets;
-      this.least = buckets.low(first);
-      this.greatest = buckets.high(last);
-      this.items = items;
-      this.base = base;
-      Range range = job.type.range();
-      this.lows = new long[buckets.count()];
-      this.dropped = new int[buckets.count()];
-      Arrays.setAll(lows, bucket -> Math.max(buckets.low(bucket), range.min()));
-      Arrays.setAll(
-          dropped,
-          bucket -> job.dropped(lows[bucket], Math.min(buckets.high(bucket), range.max())));
+      this.first = first;
+      this.last = last;
+      this.lows = IntStream.range(0, buckets.count()).mapToLong(buckets::low).toArray();
+      this.dropped =
+          IntStream.range(0, buckets.count())
+              .map(bucket -> job.dropped(lows[bucket], buckets.high(bucket)))
+              .toArray();
     }
 
-    void deal(long[] keys, int count, int index, int[] cursors) {
-      for (int i = 0; i < count; i++) {
-        long key = keys[i];
-        // Both at once, since either alone is a coin toss around a median.
-        if (Long.compareUnsigned(key - least, greatest - least) <= 0) {
-          int bucket = buckets.of(key);
-          items[base + cursors[bucket]++] =
-              job.wantsIndices ? job.item(key - lows[bucket], dropped[bucket], index + i) : key;
+    /** Leaves items and their buckets in the tools, and tells how many. */
+    int prepare(SortTools tools, int count, int index) {
+      buckets.classify(tools, count);
+      int[] homes = tools.digits;
+      if (job.wantsIndices) {
+        long[] keys = (long[]) tools.keys;
+        for (int i = 0; i < count; i++) {
+          keys[i] = job.item(keys[i] - lows[homes[i]], dropped[homes[i]], index + i);
         }
       }
+      return job.wanted == job.length ? count : keepWanted(tools.keys, homes, count);
+    }
+
+    private int keepWanted(Object items, int[] homes, int count) {
+      int kept = 0;
+      for (int i = 0; i < count; i++) {
+        // Both ends at once, since either alone is a coin toss around a median.
+        if (Integer.compareUnsigned(homes[i] - first, last - first) <= 0) {
+          if (items instanceof int[] ints) {
+            ints[kept] = ints[i];
+          } else {
+            ((long[]) items)[kept] = ((long[]) items)[i];
+          }
+          homes[kept++] = homes[i];
+        }
+      }
+      return kept;
     }
   }
 
   private void byCounting() {
-    long least = job.type.range().min();
-    int[][] counts = new int[parts][(int) job.type.range().length()];
-    inStrips(part ->
-        (keys, count, _) -> {
-          for (int i = 0; i < count; i++) {
-            counts[part][(int) (keys[i] - least)]++;
-          }
-        });
+    Range range = job.type.range();
+    int[][] counts = new int[parts][(int) range.length()];
+    inStrips((tools, part, count, _) -> {
+      tools.findDigits(tools.keys, 0, count, range, 0, Integer.MAX_VALUE);
+      tools.tally(count, counts[part]);
+    });
     int[] starts = startsFrom(counts);
     team.share(
         parts,
         (member, part) -> {
-          SortJob.Tools own = tools.apply(member);
+          SortTools tools = sorts.get(member).tools;
           int end = job.first + Team.start(job.wanted, parts, part + 1);
           for (int rank = job.first + Team.start(job.wanted, parts, part), value = 0, count;
               rank < end;
               rank += count) {
-            count = Math.min(own.strip.length, end - rank);
-            for (int i = 0; i < count; i++) {
-              while (starts[value + 1] <= rank + i) {
+            count = Math.min(Bank.STRIP, end - rank);
+            for (int done = 0, upTo; done < count; done = upTo) {
+              while (starts[value + 1] <= rank + done) {
                 value++;
               }
-              own.strip[i] = least + value;
+              upTo = Math.min(count, starts[value + 1] - rank);
+              Arrays.fill((int[]) tools.keys, done, upTo, (int) range.min() + value);
             }
-            own.deliver(own.strip, 0, count, row, rank);
+            tools.deliver(tools.keys, 0, count, row, rank);
           }
         });
   }

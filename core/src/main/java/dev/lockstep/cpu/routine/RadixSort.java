@@ -1,150 +1,123 @@
 package dev.lockstep.cpu.routine;
 
+import dev.lockstep.cpu.loop.Bank;
+import dev.lockstep.scalar.Range;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 
 /**
- * One thread's sort for longs that fit its cache. It sorts by as many of the top bits as tell most
- * items apart, lowest digit first, and then tidies the few that still tie.
+ * One thread's sort for items that fit its cache: a pass for each digit, from the lowest. Of wide
+ * keys it takes only the top digits, and then tidies the few items that still tie.
  */
 final class RadixSort {
-  private static final int MAX_INSERTED = 24;
-  private static final int MAX_DIGIT = 11;
+  private static final int DIGIT = 11;
 
-  /** With this many bits more than the count of items has, few of them tie. */
-  private static final int SPARE_BITS = 3;
+  /** One pass on a digit of up to this many bits beats two. */
+  private static final int WIDEST_DIGIT = 13;
 
-  private final int[] low = new int[1 << MAX_DIGIT];
-  private final int[] high = new int[1 << MAX_DIGIT];
-  private long[] spare = new long[0];
+  private static final int MAX_PASSES = 3;
 
-  /** Items that differ only in their {@code ignored} low bits must already be in order. */
-  void sort(long[] items, int from, int to, int ignored) {
-    int count = to - from;
-    if (count <= MAX_INSERTED) {
-      insert(items, from, to);
-      return;
-    }
-    long least = Long.MAX_VALUE;
-    long greatest = Long.MIN_VALUE;
-    for (int i = from; i < to; i++) {
-      least = Math.min(least, items[i]);
-      greatest = Math.max(greatest, items[i]);
-    }
-    least &= -1L << ignored;
-    int top = bits(greatest - least);
-    if (top <= ignored) {
-      return;
-    }
-    if (spare.length < count) {
-      spare = new long[count + count / 4];
-    }
-    int widest = Math.min(MAX_DIGIT, bits(count) + 1);
-    int shift;
-    if (top - ignored <= widest || bits(count) + 1 <= MAX_DIGIT) {
-      shift = Math.max(ignored, top - widest);
-      byOneDigit(items, from, count, least, shift, top - shift);
+  final SortTools tools;
+  private final SortJob job;
+  private final SmallSort small = new SmallSort();
+  private int[] cursors = new int[0];
+  private Object spare;
+
+  RadixSort(SortTools tools) {
+    this.tools = tools;
+    this.job = tools.job;
+    this.spare = job.itemType.newArray(0);
+  }
+
+  /** Sorts some items of a row, whose keys lie in a range. */
+  void sort(Object items, int from, int count, int row, long low, long high) {
+    int dropped = job.dropped(low, high);
+    Range bounds =
+        job.wantsIndices
+            ? new Range(0, job.item(high - low, dropped, job.length - 1))
+            : new Range(low, high);
+    if (count <= SmallSort.MAX_COUNT && items instanceof long[] longs) {
+      small.sort(longs, from, from + count, job.indexBits);
     } else {
-      int used =
-          top - ignored <= 2 * MAX_DIGIT
-              ? top - ignored
-              : Math.min(2 * MAX_DIGIT, bits(count) + 2 * SPARE_BITS);
-      shift = top - used;
-      byTwoDigits(items, from, count, least, shift, (used + 1) / 2);
+      byDigits(items, from, count, bounds);
     }
-    if (shift > ignored) {
-      tidy(items, from, to, least, shift, ignored);
+    if (dropped > 0) {
+      breakTies((long[]) items, from, from + count, row, low, dropped);
     }
   }
 
-  static int bits(long unsigned) {
-    return Long.SIZE - Long.numberOfLeadingZeros(unsigned);
-  }
-
-  private void byOneDigit(long[] items, int from, int count, long least, int shift, int width) {
-    int[] starts = low;
-    int mask = (1 << width) - 1;
-    Arrays.fill(starts, 0, mask + 1, 0);
-    System.arraycopy(items, from, spare, 0, count);
-    for (int i = from; i < from + count; i++) {
-      starts[(int) ((items[i] - least) >>> shift)]++;
+  private void byDigits(Object items, int from, int count, Range bounds) {
+    int top = SmallSort.bits(bounds.max() - bounds.min());
+    int bits = top - job.indexBits;
+    int used = bits <= MAX_PASSES * DIGIT ? bits : 2 * DIGIT;
+    if (used <= 0 || count <= 1) {
+      return;
     }
-    accumulate(starts, mask, from);
-    distribute(spare, 0, count, items, starts, least, shift, mask);
-  }
-
-  private void byTwoDigits(long[] items, int from, int count, long least, int shift, int width) {
-    int[] first = low;
-    int[] second = high;
-    int mask = (1 << width) - 1;
-    Arrays.fill(first, 0, mask + 1, 0);
-    Arrays.fill(second, 0, mask + 1, 0);
-    for (int i = from; i < from + count; i++) {
-      int digits = (int) ((items[i] - least) >>> shift);
-      first[digits & mask]++;
-      second[digits >>> width]++;
+    int passes =
+        used <= Math.min(WIDEST_DIGIT, SmallSort.bits(count)) ? 1 : Math.ceilDiv(used, DIGIT);
+    int width = Math.ceilDiv(used, passes);
+    if (Array.getLength(spare) < count) {
+      spare = job.itemType.newArray(count + count / 8);
     }
-    accumulate(first, mask, 0);
-    accumulate(second, mask, from);
-    distribute(items, from, from + count, spare, first, least, shift, mask);
-    distribute(spare, 0, count, items, second, least, shift + width, mask);
-  }
-
-  private static void accumulate(int[] counts, int last, int first) {
-    for (int digit = 0, start = first; digit <= last; digit++) {
-      int count = counts[digit];
-      counts[digit] = start;
-      start += count;
+    // So that the last pass ends where the items came from.
+    boolean inSpare = passes % 2 == 1;
+    if (inSpare) {
+      System.arraycopy(items, from, spare, 0, count);
+    }
+    for (int pass = 0; pass < passes; pass++, inSpare = !inSpare) {
+      pass(
+          inSpare ? spare : items,
+          inSpare ? 0 : from,
+          inSpare ? items : spare,
+          inSpare ? from : 0,
+          count,
+          bounds,
+          top - used + pass * width,
+          (1 << width) - 1);
+    }
+    if (used < bits) {
+      small.tidy((long[]) items, from, from + count, bounds.min(), top - used, job.indexBits);
     }
   }
 
-  private static void distribute(
-      long[] source,
+  private void pass(
+      Object source,
       int from,
+      Object target,
       int to,
-      long[] target,
-      int[] starts,
-      long least,
+      int count,
+      Range bounds,
       int shift,
       int mask) {
-    for (int i = from; i < to; i++) {
-      long item = source[i];
-      target[starts[(int) ((item - least) >>> shift) & mask]++] = item;
+    cursors = cursors.length > mask ? cursors : new int[mask + 1];
+    Arrays.fill(cursors, 0, mask + 1, 0);
+    for (int done = 0; done < count; done += Bank.STRIP) {
+      int strip = Math.min(Bank.STRIP, count - done);
+      tools.findDigits(source, from + done, strip, bounds, shift, mask);
+      tools.tally(strip, cursors);
+    }
+    SmallSort.accumulate(cursors, mask, to);
+    for (int done = 0; done < count; done += Bank.STRIP) {
+      int strip = Math.min(Bank.STRIP, count - done);
+      tools.findDigits(source, from + done, strip, bounds, shift, mask);
+      tools.deal(source, from + done, strip, cursors, target);
     }
   }
 
-  /** An item that has to move far is in a long run of ties, which gets a sort of its own. */
-  private void tidy(long[] items, int from, int to, long least, int shift, int ignored) {
-    for (int i = from + 1; i < to; i++) {
-      if (items[i] < items[i - 1]) {
-        long tie = (items[i] - least) >>> shift;
-        int start = sink(items, from, i);
-        if (i - start > MAX_INSERTED / 2) {
-          while (start > from && (items[start - 1] - least) >>> shift == tie) {
-            start--;
-          }
-          while (i + 1 < to && (items[i + 1] - least) >>> shift == tie) {
-            i++;
-          }
-          sort(items, start, i + 1, ignored);
-        }
+  /** Only I64 keys lose bits, and those are read again for the items that tie. */
+  private void breakTies(long[] items, int from, int to, int row, long low, int dropped) {
+    long[] keys = (long[]) tools.operand;
+    for (int start = from, end; start < to; start = end) {
+      end = start + 1;
+      while (end < to && (items[end] ^ items[start]) >>> job.indexBits == 0) {
+        end++;
       }
+      for (int i = start; end - start > 1 && i < end; i++) {
+        int index = (int) (items[i] & ((1L << job.indexBits) - 1));
+        items[i] =
+            job.item((keys[row * job.length + index] - low) & ((1L << dropped) - 1), 0, index);
+      }
+      small.sort(items, start, end, job.indexBits);
     }
-  }
-
-  private static void insert(long[] items, int from, int to) {
-    for (int i = from + 1; i < to; i++) {
-      sink(items, from, i);
-    }
-  }
-
-  /** Moves an item down among the sorted ones before it, and tells where to. */
-  private static int sink(long[] items, int from, int index) {
-    long item = items[index];
-    int at = index;
-    for (; at > from && items[at - 1] > item; at--) {
-      items[at] = items[at - 1];
-    }
-    items[at] = item;
-    return at;
   }
 }

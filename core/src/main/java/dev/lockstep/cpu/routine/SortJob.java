@@ -1,39 +1,49 @@
 package dev.lockstep.cpu.routine;
 
 import dev.lockstep.cpu.loop.Address;
-import dev.lockstep.cpu.loop.Bank;
-import dev.lockstep.cpu.loop.Faults;
-import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.cpu.loop.Storing;
 import dev.lockstep.graph.Routine;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Kernel;
+import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Primitive;
+import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.SortKeys;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
- * What a sort is asked for, and the generated loops that take its operand to long keys and its
- * items back. So one sort serves every type.
+ * What a sort is asked for. It sorts <em>items</em>, which are ints or longs: keys, or for an
+ * argsort a key above an index. Generated loops make them, move them and turn them back, so one
+ * sort serves every type.
  */
 final class SortJob {
   final ScalarType type;
+  final ScalarType itemType;
   final boolean wantsIndices;
   final int rows;
   final int length;
 
-  /** The ranks that are wanted of each row. */
+  /** The first rank that is wanted of each row, and how many are. */
   final int first;
 
   final int wanted;
-
-  /** An item of an argsort is a key above this many bits of index. */
   final int indexBits;
 
-  private final Loop encode;
-  private final Loop decode;
+  // In each frame, the source is followed by the target and then by any parameters.
+  final Loop encode;
+  final Loop decode;
+
+  /** To ints. The parameters are the least and greatest item to heed, a shift and a mask. */
+  final Loop digit;
+
+  /** The parameter is a strip of positions. */
+  final Loop move;
 
   SortJob(Kernel.Call call, Loops loops) {
     Shape result = call.results().getFirst().shape();
@@ -41,91 +51,71 @@ final class SortJob {
     this.wantsIndices = call.routine().name() == Routine.Name.ARGSORT;
     this.rows = (int) result.extent(0);
     this.length = (int) (call.operands().getFirst().shape().size() / rows);
+    this.itemType =
+        wantsIndices || type.bits() == Long.SIZE || length <= SmallSort.MAX_COUNT
+            ? ScalarType.I64
+            : ScalarType.I32;
     this.first = call.routine().attributes().getFirst().intValue();
     this.wanted = (int) result.extent(1);
-    this.indexBits = wantsIndices ? RadixSort.bits(length - 1) : 0;
-    List<Address> in = List.of(Address.stream(0), new Address(2, 0, true));
-    List<Address> out = List.of(Address.stream(1));
-    this.encode =
-        loops.get(
-            Formula.of(List.of(type), x -> List.of(SortKeys.of(x.getFirst()).to(ScalarType.I64))),
-            in,
-            out);
+    this.indexBits = wantsIndices ? SmallSort.bits(length - 1) : 0;
+    this.encode = loop(loops, type, 0, x -> SortKeys.of(x.get(0)).to(itemType));
     this.decode =
+        loop(
+            loops,
+            itemType,
+            1,
+            x -> wantsIndices ? x.get(0).and(x.get(1)) : SortKeys.valueOf(x.get(0), type));
+    this.digit =
+        loop(
+            loops,
+            itemType,
+            4,
+            x ->
+                x.get(0)
+                    .max(x.get(1))
+                    .min(x.get(2))
+                    .minus(x.get(1))
+                    .apply(Primitive.USHR, x.get(3))
+                    .and(x.get(4))
+                    .to(ScalarType.I32));
+    this.move =
         loops.get(
-            Formula.of(
-                List.of(ScalarType.I64, ScalarType.I64),
-                x ->
-                    List.of(
-                        wantsIndices ? x.get(0).and(x.get(1)) : SortKeys.valueOf(x.get(0), type))),
-            in,
-            out);
+            Formula.of(List.of(itemType, ScalarType.I32), x -> x),
+            List.of(Address.stream(0), Address.stream(2)),
+            List.of(Address.stream(1)),
+            new Storing.Scattered(0));
   }
 
-  /** One thread's means for the job. */
-  final class Tools {
-    final long[] strip = new long[Math.min(length, Bank.STRIP)];
-    private final RadixSort radix = new RadixSort();
-    private final Frame encoding = encode.newFrame(0, Faults.unwatched());
-    private final Frame decoding = decode.newFrame(0, Faults.unwatched());
-    private final Object operand;
-    private final Object result;
-
-    Tools(Object operand, Object result) {
-      this.operand = operand;
-      this.result = result;
-      decoding.set(2, new long[] {(1L << indexBits) - 1}, 0);
+  private static Loop loop(
+      Loops loops, ScalarType source, int parameters, Function<List<Expr>, Expr> body) {
+    List<ScalarType> types = new ArrayList<>(List.of(source));
+    List<Address> addresses = new ArrayList<>(List.of(Address.stream(0)));
+    for (int i = 0; i < parameters; i++) {
+      types.add(ScalarType.I64);
+      addresses.add(new Address(2, i, true));
     }
+    return loops.get(
+        Formula.of(
+            types, x -> List.of(body.apply(x.stream().map(each -> each.to(source)).toList()))),
+        addresses,
+        List.of(Address.stream(1)));
+  }
 
-    void keys(int position, int count, long[] keys, int at) {
-      encoding.set(0, operand, position);
-      encoding.set(1, keys, at);
-      encode.run(encoding, count);
-    }
-
-    /** Stores those of some sorted items whose ranks are wanted. */
-    void deliver(long[] items, int from, int count, int row, int rank) {
-      int skipped = Math.max(0, first - rank);
-      int end = Math.min(count, first + wanted - rank);
-      if (skipped < end) {
-        store(items, from + skipped, end - skipped, row * wanted + rank + skipped - first);
-      }
-    }
-
-    void store(long[] items, int from, int count, int position) {
-      decoding.set(0, items, from);
-      decoding.set(1, result, position);
-      decode.run(decoding, count);
-    }
-
-    /** Sorts items whose keys, less {@code low}, have lost their last {@code dropped} bits. */
-    void sort(long[] items, int from, int to, int row, long low, int dropped) {
-      radix.sort(items, from, to, indexBits);
-      for (int start = from, end; dropped > 0 && start < to; start = end) {
-        end = start + 1;
-        while (end < to && (items[end] ^ items[start]) >>> indexBits == 0) {
-          end++;
-        }
-        // Only I64 keys lose bits, and those are read again for the items that tie.
-        for (int i = start; end - start > 1 && i < end; i++) {
-          int index = (int) (items[i] & ((1L << indexBits) - 1));
-          items[i] =
-              item(
-                  (((long[]) operand)[row * length + index] - low) & ((1L << dropped) - 1),
-                  0,
-                  index);
-        }
-        radix.sort(items, start, end, indexBits);
-      }
-    }
+  /** Bounds on the keys of the operand's type. */
+  Range keyRange() {
+    return itemType == ScalarType.I32 && type.isFloat() ? ScalarType.I32.range() : type.range();
   }
 
   /** How many bits keys must lose to leave room for an index, if they span this much. */
   int dropped(long low, long high) {
-    return wantsIndices ? Math.max(0, RadixSort.bits(high - low) + indexBits - (Long.SIZE - 1)) : 0;
+    return wantsIndices ? Math.max(0, SmallSort.bits(high - low) + indexBits - (Long.SIZE - 1)) : 0;
   }
 
   long item(long offset, int dropped, int index) {
     return offset >>> dropped << indexBits | index;
+  }
+
+  static long itemAt(Object items, int index) {
+    return items instanceof int[] ints ? ints[index] : ((long[]) items)[index];
   }
 }

@@ -1,72 +1,72 @@
 package dev.lockstep.cpu.routine;
 
-import java.util.function.IntFunction;
-
 /** Sorts rows: short ones each on one thread and in its cache, and long ones by {@link LongRow}. */
 record Sorter(SortJob job) implements TunedRoutine {
-  static final int MAX_SHORT = 1 << 15;
+  private static final int MAX_SHORT = 1 << 15;
+
+  /** Among enough rows to keep all threads busy, longer ones are still best left whole. */
+  private static final int MAX_AMONG_MANY = 1 << 16;
 
   /** Elements in a task of short rows. */
   private static final int BATCH = 1 << 13;
 
+  private boolean hasShortRows() {
+    return job.length <= (job.rows >= 16 ? MAX_AMONG_MANY : MAX_SHORT);
+  }
+
   @Override
   public void run(Object operand, Object result, Team team) {
-    SortJob.Tools[] made = new SortJob.Tools[team.size()];
-    IntFunction<SortJob.Tools> tools =
-        member ->
-            made[member] != null ? made[member] : (made[member] = job.new Tools(operand, result));
-    if (job.length > MAX_SHORT) {
+    PerMember<RadixSort> sorts =
+        new PerMember<>(_ -> new RadixSort(new SortTools(job, operand, result)));
+    if (!hasShortRows()) {
       for (int row = 0; row < job.rows; row++) {
-        new LongRow(job, row, team, tools).sort(result);
+        new LongRow(job, row, team, sorts).sort(result);
       }
       return;
     }
     int batch = Math.clamp(BATCH / job.length, 1, job.rows);
-    long[][] items = new long[team.size()][];
+    PerMember<Object> items = new PerMember<>(_ -> job.itemType.newArray(batch * job.length));
     team.share(
         Math.ceilDiv(job.rows, batch),
-        (member, task) -> {
-          items[member] = items[member] != null ? items[member] : new long[batch * job.length];
-          sortRows(
-              tools.apply(member),
-              items[member],
-              task * batch,
-              Math.min(batch, job.rows - task * batch));
-        });
+        (member, task) ->
+            sortRows(
+                sorts.get(member),
+                items.get(member),
+                task * batch,
+                Math.min(batch, job.rows - task * batch)));
   }
 
-  private void sortRows(SortJob.Tools tools, long[] items, int firstRow, int rows) {
-    tools.keys(firstRow * job.length, rows * job.length, items, 0);
+  private void sortRows(RadixSort radix, Object items, int firstRow, int rows) {
+    radix.tools.encode(firstRow * job.length, rows * job.length, items, 0);
     boolean whole = job.wanted == job.length;
     for (int row = 0; row < rows; row++) {
-      sortRow(tools, items, row * job.length, firstRow + row);
+      sortRow(radix, items, row * job.length, firstRow + row);
       if (!whole) {
-        tools.deliver(items, row * job.length, job.length, firstRow + row, 0);
+        radix.tools.deliver(items, row * job.length, job.length, firstRow + row, 0);
       }
     }
     if (whole) {
-      tools.store(items, 0, rows * job.length, firstRow * job.length);
+      radix.tools.decode(items, 0, rows * job.length, firstRow * job.length);
     }
   }
 
-  private void sortRow(SortJob.Tools tools, long[] items, int from, int row) {
-    int to = from + job.length;
+  private void sortRow(RadixSort radix, Object items, int from, int row) {
     long low = Long.MAX_VALUE;
     long high = Long.MIN_VALUE;
-    for (int i = from; job.wantsIndices && i < to; i++) {
-      low = Math.min(low, items[i]);
-      high = Math.max(high, items[i]);
+    for (int i = from; i < from + job.length; i++) {
+      low = Math.min(low, SortJob.itemAt(items, i));
+      high = Math.max(high, SortJob.itemAt(items, i));
     }
     int dropped = job.dropped(low, high);
-    for (int i = from; job.wantsIndices && i < to; i++) {
-      items[i] = job.item(items[i] - low, dropped, i - from);
+    for (int i = 0; job.wantsIndices && i < job.length; i++) {
+      ((long[]) items)[from + i] = job.item(((long[]) items)[from + i] - low, dropped, i);
     }
-    tools.sort(items, from, to, row, low, dropped);
+    radix.sort(items, from, job.length, row, low, high);
   }
 
   @Override
   public String algorithm() {
-    if (job.length <= MAX_SHORT) {
+    if (hasShortRows()) {
       return "a radix sort of each row, in cache";
     }
     return LongRow.counts(job)

@@ -10,9 +10,6 @@ public interface Team {
     void run(int member, int index);
   }
 
-  /** The most members. */
-  int size();
-
   /** Runs the tasks, and stops between them if the evaluation is cancelled. */
   void share(int tasks, Task task);
 

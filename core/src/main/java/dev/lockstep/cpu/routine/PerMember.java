@@ -1,24 +1,25 @@
-package dev.lockstep.cpu;
+package dev.lockstep.cpu.routine;
 
 import dev.lockstep.engine.Settings;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Something for each member of a {@link Crew}, made when that member first needs it. */
-final class PerMember<T> {
+/** Something for each member of a team of threads, made when that member first needs it. */
+public final class PerMember<T> {
   private final IntFunction<T> make;
-  private final List<@Nullable T> made =
-      new ArrayList<>(Collections.nCopies(Settings.threads(), null));
+  private final List<@Nullable T> made = new ArrayList<@Nullable T>();
 
-  PerMember(IntFunction<T> make) {
+  public PerMember(IntFunction<T> make) {
     this.make = make;
+    for (int member = Settings.threads(); member > 0; member--) {
+      made.add(null);
+    }
   }
 
-  T get(int member) {
+  public T get(int member) {
     T own = made.get(member);
     if (own == null) {
       own = make.apply(member);
@@ -27,7 +28,7 @@ final class PerMember<T> {
     return own;
   }
 
-  void forEach(Consumer<T> action) {
+  public void forEach(Consumer<T> action) {
     for (T each : made) {
       if (each != null) {
         action.accept(each);
