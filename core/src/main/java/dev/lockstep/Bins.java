@@ -44,7 +44,8 @@ public final class Bins {
   /** Equal bins over a range. Elements outside it, and NaN, are left out. */
   public static Bins of(int count, double low, double high) {
     if (!(low <= high) || !Double.isFinite(high - low)) {
-      throw Errors.argument(NAME, "from %s to %s is no finite range".formatted(low, high));
+      throw Errors.argument(
+          NAME, "the range must be finite and rise, not go from %s to %s".formatted(low, high));
     }
     return new Bins(
         positive(count), x -> even(count, Lockstep.full(low), Lockstep.full(high), x.dtype()));
@@ -56,7 +57,7 @@ public final class Bins {
       throw Errors.argument(
           NAME, "the edges must be a vector of at least two, not " + edges.extents());
     }
-    return new Bins(0, _ -> Searching.rising(NAME, edges));
+    return new Bins(0, _ -> Searching.rising(NAME + ": the edges", edges));
   }
 
   private static int positive(int count) {
@@ -82,7 +83,7 @@ public final class Bins {
         edges,
         flat,
         Problem.ARGUMENT,
-        NAME + ": the range is too narrow for so many bins, and two edges are equal");
+        NAME + ": " + type + " cannot keep so many edges apart over this range,");
   }
 
   Histogram of(NdArray given, @Nullable NdArray weights) {

@@ -25,7 +25,7 @@ record Capacity(OptionalLong fixed) {
     if (isExact() && count.value().isTraced()) {
       throw new IllegalStateException(
           name
-              + ": the result's shape depends on the data, so inside compile or iterate it needs a capacity");
+              + ": the result's shape depends on the data, which compile and iterate do not have yet; use a form with a capacity or a minlength");
     }
     return isExact() ? count.getLong() : fixed.getAsLong();
   }

@@ -213,7 +213,7 @@ public final class Compiled {
     List<Value> outputs = NdArray.values(results);
     // Costly work that does not depend on the arguments is done now, not at every call.
     Evaluator.keep(
-        Retention.worthKeeping(Snapshot.of(inputs, outputs), value -> !value.isTraced()));
+        Retention.worthKeeping(Snapshot.of(inputs, outputs), outputs, value -> !value.isTraced()));
     Snapshot snapshot = Snapshot.of(inputs, outputs);
     return new Trace(
         signature,

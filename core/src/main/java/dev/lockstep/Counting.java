@@ -17,7 +17,9 @@ final class Counting {
     String name = "bincount";
     NdArray values = x.type() == ScalarType.BOOL ? x.astype(DType.U8) : x;
     Gathering.requireIntegers(name, values);
-    Capacity.of(name, minlength);
+    if (minlength < 0) {
+      throw Errors.argument(name, "the minlength " + minlength + " is negative");
+    }
     boolean traced = x.value().isTraced();
     if (values.type() == ScalarType.U8
         && weights == null
@@ -49,7 +51,7 @@ final class Counting {
             Lockstep.where(bad, 0, values.astype(DType.I32)),
             bad,
             Problem.INDEX,
-            name + ": %d is not one of %d bins,",
+            name + ": %d is negative, or not below the length %d,",
             values,
             limit);
     return totals(name, length == 0 ? checked.eval() : checked, weights, length);

@@ -5,10 +5,13 @@ import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.Snapshot;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.graph.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** Hands lazy values to the engine in force, and stores what comes back. */
 final class Evaluator {
@@ -56,28 +59,47 @@ final class Evaluator {
   /** The graph below the roots, after keeping what is being asked for a second time. */
   private static Snapshot snapshot(List<Value> roots) {
     Snapshot snapshot = afterLoops(roots);
-    return keep(Retention.worthKeeping(snapshot, Value::wasPassedThrough))
+    return keep(Retention.worthKeeping(snapshot, List.of(), Value::wasPassedThrough))
         ? Snapshot.of(List.of(), roots)
         : snapshot;
   }
 
   /** The graph below the roots, once its loops have run and all their results are kept. */
   private static Snapshot afterLoops(List<Value> roots) {
+    Deque<List<Value>> loops = new ArrayDeque<>(0);
+    Snapshot snapshot = unlessItHasLoops(roots, loops);
+    while (!loops.isEmpty()) {
+      runOnce(loops.remove());
+    }
+    return snapshot != null ? snapshot : Snapshot.of(List.of(), roots);
+  }
+
+  /**
+   * Lists the loops instead, since a snapshot would hold on to the results of a whole chain of
+   * them.
+   */
+  private static @Nullable Snapshot unlessItHasLoops(List<Value> roots, Deque<List<Value>> loops) {
     Snapshot snapshot = Snapshot.of(List.of(), roots);
-    boolean ran = false;
     for (Value value : snapshot.values()) {
       List<Value> results = value.companions();
       if (!results.isEmpty()) {
-        compute(Snapshot.of(List.of(), results), results);
-        ran = true;
+        loops.add(results);
       }
     }
-    return ran ? Snapshot.of(List.of(), roots) : snapshot;
+    return loops.isEmpty() ? snapshot : null;
+  }
+
+  private static void runOnce(List<Value> results) {
+    synchronized (results) {
+      compute(Snapshot.of(List.of(), results), results);
+    }
   }
 
   /** Computes a value to drop its history, and with it whatever its siblings have needed before. */
   static void shorten(Value value) {
-    keep(Retention.worthKeeping(Snapshot.of(List.of(), List.of(value)), Value::wasPassedThrough));
+    keep(
+        Retention.worthKeeping(
+            Snapshot.of(List.of(), List.of(value)), List.of(), Value::wasPassedThrough));
     keep(List.of(value));
   }
 
@@ -86,8 +108,9 @@ final class Evaluator {
     if (values.isEmpty()) {
       return false;
     }
+    Snapshot snapshot = afterLoops(values);
     try {
-      compute(afterLoops(values), values);
+      compute(snapshot, values);
       return true;
     } catch (CancellationException cancelled) {
       throw cancelled;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Iteration {
   private static final String NAME = "iterate";
-  private static final long ENDLESS = Long.MAX_VALUE;
+  private static final long UNSET = -1;
 
   private final List<NdArray> first;
   private final long limit;
@@ -33,7 +33,7 @@ public final class Iteration {
   private final LongConsumer progress;
 
   Iteration(List<NdArray> first) {
-    this(first.stream().map(array -> new NdArray(array.value())).toList(), ENDLESS, null, _ -> {});
+    this(first.stream().map(array -> new NdArray(array.value())).toList(), UNSET, null, _ -> {});
     if (first.isEmpty()) {
       throw Errors.argument(NAME, "at least one array is needed");
     }
@@ -75,28 +75,35 @@ public final class Iteration {
     if (first.size() != 1) {
       throw Errors.argument(NAME, "the state has " + first.size() + " arrays; use applyAll");
     }
-    return applyAll(state -> List.of(step.apply(state.getFirst()))).getFirst();
+    return applyAll(state ->
+            List.of(
+                Objects.requireNonNull(
+                    step.apply(state.getFirst()), "iterate: the step returned null")))
+        .getFirst();
   }
 
   /** The last state. The step must keep each array's shape and type. */
   public List<NdArray> applyAll(UnaryOperator<List<NdArray>> step) {
-    if (limit == ENDLESS && condition == null) {
+    if (limit == UNSET && condition == null) {
       throw Errors.argument(NAME, "the loop needs times or until");
     }
     List<NdArray> state =
         first.stream()
             .map(array -> new NdArray(Value.parameter(array.extents(), array.type())))
             .toList();
-    List<NdArray> next = new ArrayList<>(sameKinds(step.apply(state)));
+    List<NdArray> next = sameKinds(step.apply(state));
     if (condition != null) {
       next.add(isDone(List.copyOf(next)));
+    }
+    if (limit == 0) {
+      return first;
     }
     List<Value> outputs = NdArray.values(next);
     Snapshot body = withInvariantsOutside(NdArray.values(state), outputs);
     List<NdArray> operands =
         new ArrayList<>(
             List.of(
-                Mapping.parameter(limit),
+                Mapping.parameter(limit == UNSET ? Long.MAX_VALUE : limit),
                 isDone(first),
                 Mapping.parameter(new Lifted.Function(progress))));
     operands.addAll(first);
@@ -115,7 +122,16 @@ public final class Iteration {
     return List.copyOf(last);
   }
 
-  private List<NdArray> sameKinds(List<NdArray> next) {
+  private List<NdArray> sameKinds(List<NdArray> given) {
+    List<NdArray> next =
+        new ArrayList<>(Objects.requireNonNull(given, "iterate: the step returned null"));
+    for (int i = 0; i < Math.min(next.size(), first.size()); i++) {
+      next.set(
+          i,
+          next.get(i).isWeak()
+              ? Promotion.assigned(NAME, next.get(i), first.get(i).type())
+              : next.get(i));
+    }
     List<String> before =
         first.stream().map(array -> array.type() + " " + array.extents()).toList();
     List<String> after = next.stream().map(array -> array.type() + " " + array.extents()).toList();
@@ -139,21 +155,34 @@ public final class Iteration {
     return Views.reshape(done, Shape.SCALAR);
   }
 
-  /** Costly values and tables that no turn changes become inputs, and so are computed once. */
-  private static Snapshot withInvariantsOutside(List<Value> state, List<Value> outputs) {
+  /**
+   * Costly values, tables and other loops that no turn changes become inputs, and so are computed
+   * once. One that can fail stays inside a loop with a condition, which may be what guards it.
+   */
+  private Snapshot withInvariantsOutside(List<Value> state, List<Value> outputs) {
     Snapshot whole = Snapshot.open(state, outputs);
     Set<Value> changing = new HashSet<>(state);
+    Set<Value> guarded = new HashSet<>();
     Set<Value> inputs = new LinkedHashSet<>(state);
     for (int i = 0; i < whole.steps().size(); i++) {
+      Value value = whole.values().get(i);
+      Node node = whole.steps().get(i).node();
       List<Value> operands =
           whole.steps().get(i).operands().stream().map(whole.values()::get).toList();
       if (!Collections.disjoint(changing, operands)) {
-        changing.add(whole.values().get(i));
-      } else if (whole.steps().get(i).node() instanceof Node.Table) {
+        changing.add(value);
+      } else if (!value.companions().isEmpty()) {
+        inputs.add(value);
+      } else if (condition != null
+          && (node.canFail() || !Collections.disjoint(guarded, operands))) {
+        guarded.add(value);
+      } else if (node instanceof Node.Table) {
         inputs.addAll(operands);
       }
     }
-    inputs.addAll(Retention.worthKeeping(whole, value -> !changing.contains(value)));
+    inputs.addAll(
+        Retention.worthKeeping(
+            whole, outputs, value -> !changing.contains(value) && !guarded.contains(value)));
     return Snapshot.open(List.copyOf(inputs), outputs);
   }
 }

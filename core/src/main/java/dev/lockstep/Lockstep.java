@@ -354,12 +354,16 @@ public final class Lockstep {
     return bincount(x, 0);
   }
 
-  /** With at least this many bins; inside {@code compile} or {@code iterate}, exactly this many. */
+  /** With at least this many bins; exactly this many for integers that are being traced. */
   public static NdArray bincount(NdArray x, long minlength) {
     return Counting.bincount(x, null, minlength);
   }
 
   /** The f64 sum of each integer's weights. */
+  public static NdArray bincount(NdArray x, NdArray weights) {
+    return bincount(x, weights, 0);
+  }
+
   public static NdArray bincount(NdArray x, NdArray weights, long minlength) {
     return Counting.bincount(x, weights, minlength);
   }

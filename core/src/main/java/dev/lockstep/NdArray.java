@@ -695,7 +695,11 @@ public final class NdArray {
 
   /** The value at a fraction of the way through the sorted elements, interpolated linearly. */
   public NdArray quantile(double fraction, int... axes) {
-    return quantile(new double[] {fraction}, Axes.of(axes)).squeeze(0);
+    return quantile(fraction, Axes.of(axes));
+  }
+
+  public NdArray quantile(double fraction, Axes axes) {
+    return quantile(new double[] {fraction}, axes).squeeze(0);
   }
 
   /** Several quantiles from one sort, along a new first axis. */

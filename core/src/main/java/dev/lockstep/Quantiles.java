@@ -66,7 +66,7 @@ final class Quantiles {
     Expr rest = weight.constant(1).minus(weight);
     Expr usual = weight.lt(0.5).select(low.plus(gap.times(weight)), high.minus(gap.times(rest)));
     Expr extreme = low.times(rest).plus(high.times(weight));
-    Expr value = weight.eq(0.5).or(gap.abs().lt(gap.highest()).not()).select(extreme, usual);
-    return low.eq(high).select(low, value);
+    Expr value = weight.eq(0.5).select(low.plus(high).times(0.5), usual);
+    return low.eq(high).select(low, value.abs().lt(value.highest()).select(value, extreme));
   }
 }

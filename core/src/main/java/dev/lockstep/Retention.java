@@ -58,8 +58,12 @@ final class Retention {
     return isAffordable(value, 0);
   }
 
-  /** The costly values that are {@code repeated} and are used by values that are not. */
-  static List<Value> worthKeeping(Snapshot snapshot, Predicate<Value> repeated) {
+  /**
+   * The costly values that are {@code repeated} and are used by values that are not, or are {@code
+   * wanted} themselves.
+   */
+  static List<Value> worthKeeping(
+      Snapshot snapshot, List<Value> wanted, Predicate<Value> repeated) {
     List<Step> steps = snapshot.steps();
     int[] costs = new int[steps.size()];
     for (int i = 0; i < costs.length; i++) {
@@ -75,11 +79,17 @@ final class Retention {
     for (int i = costs.length - 1; i >= 0; i--) {
       Value value = snapshot.values().get(i);
       boolean again = repeated.test(value);
+      exposed[i] |= wanted.contains(value);
+      Step step = steps.get(i);
+      // A part is better kept than the whole that it is cut from.
+      boolean isPart =
+          step.node() instanceof Node.View
+              && step.shape().size() < steps.get(step.operands().getFirst()).shape().size();
       boolean keeps =
           again
               && exposed[i]
               && costs[i] == COSTLY
-              && ownCost(steps.get(i).node()) > 0
+              && (isPart || ownCost(step.node()) > 0)
               && isAffordable(value, largest);
       if (keeps) {
         kept.add(value);

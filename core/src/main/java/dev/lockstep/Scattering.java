@@ -34,7 +34,11 @@ final class Scattering {
 
   /** Combines values into a copy of {@code x}, at valid I32 positions in row-major order. */
   static NdArray at(NdArray x, NdArray positions, NdArray given, Combiner combiner, String name) {
-    NdArray values = Views.broadcastTo(name, fitted(name, given, x.type()), positions.extents());
+    // Many small terms would stall a sum of floats.
+    boolean inDoubles = combiner.is(Monoids.SUM) && x.type().isFloat();
+    NdArray values =
+        Views.broadcastTo(
+            name, fitted(name, given, inDoubles ? ScalarType.F64 : x.type()), positions.extents());
     if (values.size() == 0) {
       return x;
     }
@@ -42,12 +46,18 @@ final class Scattering {
       return at(x, positions.flip(), values.flip(), Combiner.LAST, name);
     }
     boolean replaces = combiner.is(Monoids.LAST);
-    // Many small terms would stall a sum of floats.
-    NdArray terms =
-        combiner.is(Monoids.SUM) && x.type().isFloat() ? values.astype(DType.F64) : values;
     Combination combination =
-        replaces ? Combination.of(Monoids.REPLACE, terms) : combiner.on(name, List.of(terms));
+        replaces || inDoubles
+            ? Combination.of(replaces ? Monoids.REPLACE : Monoids.SIGNED_SUM, values)
+            : combiner.on(name, List.of(values));
     ScalarType type = combination.values().getFirst().type();
+    if (Promotion.common(type, x.type()) != type
+        || (x.type() == ScalarType.I64 && type.isFloat())) {
+      throw Errors.argument(
+          name,
+          "the combiner's %s cannot hold every %s of the target"
+              .formatted(type.primitive(), x.type()));
+    }
     NdArray target = Elementwise.cast(x, type).flatten();
     NdArray result =
         NdArray.of(
@@ -55,7 +65,7 @@ final class Scattering {
             target.extents(),
             type,
             combination.operandsAfter(target, positions));
-    return Views.reshape(Elementwise.cast(result, x.type()), x.extents());
+    return fitted(name, Views.reshape(result, x.extents()), x.type());
   }
 
   /** A value that an integer target cannot hold is an error. */
@@ -67,7 +77,9 @@ final class Scattering {
 
   static NdArray inversePermutation(NdArray order) {
     String name = "inversePermutation";
-    NdArray places = Creation.positions(Shape.of(order.shape(-1)), ScalarType.I32);
+    NdArray places =
+        Creation.positions(
+            Shape.of(order.shape(Axes.resolve(name, -1, order.extents()))), ScalarType.I32);
     NdArray inverse =
         at(
             Lockstep.full(DType.I32, -1, order.shape()),

@@ -13,7 +13,9 @@ final class Searching {
   private Searching() {}
 
   /** How many of the sorted elements are below each value, or also equal to it; as I32. */
-  static NdArray countBefore(String name, NdArray sorted, NdArray values, boolean orEqual) {
+  static NdArray countBefore(String name, NdArray sorted, NdArray sought, boolean orEqual) {
+    // A plain number must not be rounded to the elements' type.
+    NdArray values = new NdArray(sought.value());
     if (sorted.ndim() != 1) {
       throw Errors.argument(name, "the sorted array must be a vector, not " + sorted.extents());
     }
@@ -21,7 +23,7 @@ final class Searching {
       return Lockstep.zeros(DType.I32, values.shape());
     }
     ScalarType own = sorted.type();
-    ScalarType type = Operation.Domain.COMPARED.typeFor(name, List.of(sorted, values));
+    ScalarType type = Promotion.common(own, values.type());
     NdArray length = Mapping.parameter(HeapStorage.length(sorted.extents()));
     return Elementwise.cached(
         name,
@@ -69,7 +71,7 @@ final class Searching {
               .formatted(points.extents(), values.extents()));
     }
     NdArray x = given.astype(DType.F64);
-    NdArray xp = rising(name, points.astype(DType.F64));
+    NdArray xp = rising(name + ": the points", points.astype(DType.F64));
     NdArray fp = values.astype(DType.F64);
     NdArray count = countBefore(name, xp, x, true);
     NdArray left = Lockstep.maximum(count.minus(1), 0);
@@ -98,11 +100,11 @@ final class Searching {
   }
 
   /** The vector, which fails where it falls or is NaN. */
-  static NdArray rising(String name, NdArray points) {
+  static NdArray rising(String subject, NdArray points) {
     return Checks.failing(
         points,
         points.ge(points.shift(1, 0, Border.NEAREST)).not(),
         Problem.ARGUMENT,
-        name + ": the points must rise, but do not");
+        subject + " must rise, but do not");
   }
 }

@@ -75,13 +75,18 @@ public final class Segments {
     NdArray earlier = Views.along(marks, 0, 0, 1, count - 1);
     NdArray later = Views.along(marks, 0, 1, 1, count - 1);
     NdArray bad = later.lt(earlier).or(later.gt(last)).or(later.lt(0));
-    String message = name + ": offsets must rise from 0 to %2$d, but there is %1$d";
+    String message = name + ": offsets must rise from 0 to %2$d, but reach %1$d";
     NdArray badEnd = Lockstep.where(marks.get(0).ne(0), marks.get(0), marks.get(-1));
     NdArray limit =
         Checks.failing(
             last, marks.get(0).ne(0).or(badEnd.ne(last)), Problem.ARGUMENT, message, badEnd, last);
     return Checks.failing(
-            Lockstep.where(bad, limit, later), bad, Problem.ARGUMENT, message, later, last)
+            Lockstep.where(bad, limit, later),
+            bad,
+            Problem.ARGUMENT,
+            message + " in the segment",
+            later,
+            last)
         .astype(DType.I32);
   }
 
@@ -101,6 +106,9 @@ public final class Segments {
         x.shape(axis) == 0
             ? Views.broadcastTo(name, nothing, x.extents().with(axis, ends.size()))
             : Gathering.takeValid(running, Lockstep.maximum(ends.minus(1), 0), axis);
-    return Lockstep.where(Views.onAxis(marks.diff().eq(0), axis, x.ndim()), nothing, totals);
+    return Lockstep.where(
+        Views.onAxis(ends.eq(Views.along(marks, 0, 0, 1, ends.size())), axis, x.ndim()),
+        nothing,
+        totals);
   }
 }

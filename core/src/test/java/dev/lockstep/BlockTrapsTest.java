@@ -18,6 +18,7 @@ import static dev.lockstep.Lockstep.where;
 import static dev.lockstep.Lockstep.withThreads;
 import static dev.lockstep.Lockstep.zeros;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
@@ -95,6 +96,27 @@ class BlockTrapsTest {
         .isEqualTo(array(10.0, 0, 101));
     assertThat(zeros(3).scatter(array(2, 0, 2), array(1, 10, 100), Combiner.LAST))
         .isEqualTo(array(10.0, 0, 100));
+  }
+
+  @Test
+  void aScatterLosesNothingOnItsWayThroughTheCombinersType() {
+    Combiner inDoubles = Combiner.of(0, (a, b) -> a + b + a * b / 8);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> array(1L, (1L << 53) + 1).scatter(array(0), array(4), inDoubles))
+        .withMessageContaining("cannot hold every i64");
+    assertThatThrownBy(() -> array(3).scatter(array(0), array(4), inDoubles).eval())
+        .hasMessageContaining("does not fit in i32");
+    assertThat(array(1f).scatter(array(0, 0), array(1e9 + 1, -1e9), Combiner.SUM))
+        .isEqualTo(array(2f));
+    assertThat(full(-0.0, 2).scatter(zeros(DType.I32, 100_000), scalar(1), Combiner.SUM))
+        .isEqualTo(array(1e5, -0.0));
+  }
+
+  @Test
+  void aSoughtNumberIsNotRounded() {
+    assertThat(array(0.1f, 0.7f).searchsorted(scalar(0.7)).getLong()).isEqualTo(2);
+    assertThat(array(1f, Float.POSITIVE_INFINITY).searchsortedRight(scalar(1e300)).getLong())
+        .isEqualTo(1);
   }
 
   @Test

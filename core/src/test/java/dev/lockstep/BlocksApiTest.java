@@ -28,11 +28,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lockstep.cpu.CpuEngine;
 import dev.lockstep.cpu.loop.Vectorising;
 import dev.lockstep.engine.Settings;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -134,7 +136,7 @@ class BlocksApiTest {
         .isThrownBy(() -> evens.applyAll(array(2, 2, 2, 2, 1)))
         .withMessage("get: 4 elements do not fit the capacity 3");
     assertThatThrownBy(() -> compile(x -> x.unique()).apply(M))
-        .hasMessageContaining("needs a capacity");
+        .hasMessageContaining("a form with a capacity");
   }
 
   @Test
@@ -192,7 +194,23 @@ class BlocksApiTest {
               .toArray();
       assertThat(x.argsort()).isEqualTo(array(order));
       assertThat(x.sort()).isEqualTo(x.take(array(order)));
+      assertThat(x.argTopK(1000, 0))
+          .isEqualTo(x.astype(DType.F64).unaryMinus().argsort().get(":1000"));
+      assertThat(x.quantile(0.25).getDouble())
+          .isBetween(x.sort().getDouble(99_999), x.sort().getDouble(100_000));
       assertThat(x.topK(1000, 0)).isEqualTo(x.sort().get(":-1001:-1"));
+    }
+  }
+
+  @Test
+  void theNetworkSortsRowsOfEveryLength() {
+    for (int length = 1; length <= 260; length++) {
+      NdArray x = rng(length).integers(-99, 99, 250, length).astype(DType.I32).eval();
+      int[][] rows = x.toNested(int[][].class);
+      Stream.of(rows).forEach(Arrays::sort);
+      assertThat(x.sort())
+          .isEqualTo(array((Object) rows))
+          .isEqualTo(x.takeAlongAxis(x.argsort(), 1));
     }
   }
 
@@ -212,13 +230,13 @@ class BlocksApiTest {
             "take: needs integers, not f64", () -> M.take(array(0.5)),
             "a mask of shape [3] does not match shape [2, 3]",
                 () -> M.get(array(true, true, false)),
-            "offsets must rise from 0 to 3, but there is 1",
+            "offsets must rise from 0 to 3, but reach 1 in the segment at element 1",
                 () -> M.reduceSegments(Combiner.SUM, Segments.ofOffsets(array(0, 2, 1, 3)), 1),
-            "offsets must rise from 0 to 3, but there is 2",
+            "offsets must rise from 0 to 3, but reach 2",
                 () -> M.reduceSegments(Combiner.SUM, Segments.ofOffsets(array(0, 2)), 1),
             "an index repeats, so that 1 is missing", () -> array(0, 0, 2).inversePermutation(),
             "repeat: -1 is no count", () -> M.repeat(array(1, -1), 0),
-            "bincount: -2 is not one of", () -> bincount(array(1, -2)),
+            "bincount: -2 is negative", () -> bincount(array(1, -2)),
             "range is not finite", () -> histogram(array(1, Double.NaN), Bins.of(3)).counts(),
             "interp: the points must rise", () -> interp(M, array(1, 0), array(1, 2)),
             "scatter: a value does not fit in i32",

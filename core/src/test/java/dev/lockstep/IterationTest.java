@@ -21,6 +21,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +57,17 @@ class IterationTest {
   }
 
   @Test
+  void aStepThatNeverRunsCannotFail() {
+    Compiled guarded =
+        compile((u, d) ->
+            iterate(u).until(_ -> d.eq(0).all()).times(2).apply(v -> v.plus(u.floorDiv(d).sum())));
+    assertThat(guarded.apply(array(4L), array(0L)).getLong()).isEqualTo(4);
+    assertThat(guarded.apply(array(4L), array(2L)).getLong()).isEqualTo(8);
+    assertThat(iterate(ones(2)).times(0).apply(v -> v.plus(ones(2).take(array(9)))))
+        .isEqualTo(ones(2));
+  }
+
+  @Test
   void aLoopRunsOnceWhicheverResultsAreRead() {
     List<Long> turns = new ArrayList<>();
     List<NdArray> last =
@@ -66,6 +79,44 @@ class IterationTest {
     assertThat(last.get(1).sum().getDouble()).isEqualTo(35);
     assertThat(last.get(0).into(new double[5])).containsOnly(8);
     assertThat(turns).containsExactly(1L, 2L, 3L);
+  }
+
+  @Test
+  void aCapturedLoopRunsOnceAndACapturedSliceStaysASlice() {
+    AtomicInteger turns = new AtomicInteger();
+    NdArray captured =
+        iterate(ones(2)).times(10).progress(_ -> turns.incrementAndGet()).apply(v -> v.plus(1));
+    NdArray part = exp(zeros(2).take(array(0, 1, 99))).get(":2");
+    NdArray last =
+        iterate(ones(2), ones(2))
+            .until(s -> s.getFirst().gt(50).all())
+            .applyAll(s -> List.of(s.get(0).plus(s.get(1)), captured))
+            .getFirst();
+    assertThat(iterate(last).times(2).apply(v -> v.plus(part))).isEqualTo(full(59.0, 2));
+    assertThat(turns).hasValue(10);
+  }
+
+  @Test
+  void aCancellationIsNeverSwallowed() {
+    AtomicInteger turns = new AtomicInteger();
+    NdArray loop =
+        iterate(ones(2))
+            .times(10)
+            .progress(_ -> Objects.checkIndex(Math.abs(turns.incrementAndGet() - 5) - 1, 99))
+            .apply(v -> v.plus(1));
+    assertThatThrownBy(
+            () -> Stream.iterate(loop, v -> v.plus(1)).skip(200).findFirst().orElseThrow().eval())
+        .isInstanceOf(IndexOutOfBoundsException.class);
+  }
+
+  /** Together the results would not fit the heap of the tests. */
+  @Test
+  void aChainOfLoopsLetsEarlierResultsGo() {
+    NdArray chain = zeros(5_000_000);
+    for (int link = 0; link < 60; link++) {
+      chain = iterate(chain).times(1).apply(v -> v.plus(1));
+    }
+    assertThat(chain.getDouble(0)).isEqualTo(60);
   }
 
   @Test

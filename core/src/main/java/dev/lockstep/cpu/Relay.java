@@ -13,6 +13,9 @@ final class Relay {
   private static final int SPINS = 1 << 10;
   private static final long NAP_NANOS = 20_000;
 
+  /** A thread without a core would hold up every tile after its own. */
+  private static final int MAX_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
+
   private volatile long turn;
   private final AtomicLong firstFailure = new AtomicLong(Long.MAX_VALUE);
   private @Nullable Object carry;
@@ -46,8 +49,9 @@ final class Relay {
   void run(int threads, long tiles, Crew.Task task) {
     turn = 0;
     carry = null;
+    firstFailure.set(Long.MAX_VALUE);
     Crew.runInOrder(
-        threads,
+        Math.min(threads, MAX_THREADS),
         tiles,
         (member, tile) -> {
           boolean finished = false;

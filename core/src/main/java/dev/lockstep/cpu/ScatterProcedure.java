@@ -45,7 +45,12 @@ final class ScatterProcedure implements Procedure {
     this.size = kernel.body().shape().size();
     this.start = Template.of(kernel.start(), loops);
     this.strips = new Strips(kernel.body(), loops);
-    this.hasOwners = kernel.blocks() == 1 && size >= 2 * TILE && result.shape().size() >= 2 * TILE;
+    // Which exception an operator throws first must not depend on the owners.
+    this.hasOwners =
+        kernel.blocks() == 1
+            && !kernel.monoid().merge().canFail()
+            && size >= 2 * TILE
+            && result.shape().size() >= 2 * TILE;
     int own = strips.slots();
     List<Address> pair = List.of(Address.stream(own), Address.stream(own + 1));
 

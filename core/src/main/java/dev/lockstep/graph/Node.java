@@ -7,6 +7,19 @@ import java.util.List;
 
 /** How an array comes from its operands. The result's shape and type are kept beside the node. */
 public sealed interface Node {
+  /** Whether evaluating it can report an error in the data, or throw. */
+  default boolean canFail() {
+    return switch (this) {
+      case Map map -> map.formula().canFail();
+      case Reduce reduce -> reduce.monoid().merge().canFail();
+      case Window window -> window.monoid().merge().canFail();
+      case Scatter scatter -> scatter.monoid().merge().canFail();
+      case Call call -> call.routine().canFail();
+      case Result result ->
+          !(result.operation() instanceof Scan scan) || scan.monoid().merge().canFail();
+      case Input _, Index _, Table _, View _, Reshape _, Assemble _, Pack _ -> false;
+    };
+  }
 
   /** A program's input. Integer elements lie in {@code range}. */
   record Input(int slot, Range range) implements Node {}

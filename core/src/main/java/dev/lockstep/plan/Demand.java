@@ -63,8 +63,14 @@ final class Demand {
         }
         case Node.Reduce reduce -> users.put(new ReductionLoop(shape, reduce.axes()), once);
         case Node.Assemble _, Node.Table _ -> users.put(new PieceLoop(at, i), once);
-        case Node.Pack _, Node.Scatter _, Node.Call _ -> users.put(at, once);
-        case Node.Result result -> users.put(List.of(result.operation(), step.operands()), once);
+        case Node.Pack _, Node.Call _ -> users.put(at, once);
+        case Node.Scatter _ ->
+            users.merge(
+                at, i == 0 ? once : program.step(step.operands().get(1)).shape().size(), Math::max);
+        case Node.Result result ->
+            users.put(
+                List.of(result.operation(), step.operands()),
+                result.operation() instanceof Node.Scan ? step.shape().size() : once);
         default -> users.put(at, demand);
       }
     }

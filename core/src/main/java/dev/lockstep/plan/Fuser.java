@@ -6,8 +6,6 @@ import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Program.Step;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Chooser.Option;
-import dev.lockstep.scalar.Expr;
-import dev.lockstep.scalar.FormulaBuilder;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
@@ -44,15 +42,13 @@ final class Fuser {
   private final Map<Integer, Fused> fused = new HashMap<>();
   private final Set<Buffer> unclaimed = new HashSet<>();
 
-  private final Map<Shared, List<Integer>> wantedResults = new HashMap<>();
-  private final Map<Shared, Map<Integer, Buffer>> shared = new HashMap<>();
-
-  private record Shared(Node.Several operation, List<Integer> operands) {}
+  private final SharedResults shared;
 
   private Fuser(Program program, Chooser chooser) {
     this.program = program;
     this.outputs = Set.copyOf(program.outputs());
     this.chooser = chooser;
+    this.shared = new SharedResults(program);
   }
 
   static Result fuse(Program program, Chooser chooser) {
@@ -63,11 +59,6 @@ final class Fuser {
     for (Step step : program.steps()) {
       if (step.node() instanceof Node.Input) {
         buffers.add(new Buffer(buffers.size(), step.type(), step.shape()));
-      } else if (step.node() instanceof Node.Result result) {
-        wantedResults
-            .computeIfAbsent(
-                new Shared(result.operation(), step.operands()), _ -> new ArrayList<>())
-            .add(result.index());
       }
     }
     int inputs = buffers.size();
@@ -117,8 +108,7 @@ final class Fuser {
         yield loaded(step, results -> new Kernel.Call(call.routine(), operands, results));
       }
       case Node.Result result -> {
-        Buffer buffer =
-            Objects.requireNonNull(several(step, result.operation()).get(result.index()));
+        Buffer buffer = shared.of(this, step, result);
         yield Fused.of(Operand.whole(buffer, buffer.type().range()));
       }
       case Node.Window _ -> throw new IllegalStateException("windows are simplified before fusion");
@@ -158,44 +148,13 @@ final class Fuser {
     return Fused.of(Operand.whole(buffer, step.type().range()));
   }
 
-  /** The results of an operation that several steps share, by index. */
-  private Map<Integer, Buffer> several(Step step, Node.Several operation) {
-    Shared key = new Shared(operation, step.operands());
-    if (!shared.containsKey(key)) {
-      List<Integer> wanted = Objects.requireNonNull(wantedResults.get(key));
-      Map<Integer, Buffer> results = new HashMap<>();
-      switch (operation) {
-        case Node.Scan scan ->
-            ScanLowering.lower(this, step, scan, wanted)
-                .forEach(buffer -> results.put(wanted.get(results.size()), buffer));
-        case Node.Loop loop ->
-            iteration(step, loop).forEach(buffer -> results.put(results.size(), buffer));
-      }
-      shared.put(key, results);
-    }
-    return Objects.requireNonNull(shared.get(key));
-  }
-
-  private List<Buffer> iteration(Step step, Node.Loop loop) {
-    List<Buffer> operands = step.operands().stream().map(this::whole).toList();
-    List<Buffer> results =
-        step.operands().stream()
-            .skip(Node.Loop.STATE)
-            .limit(loop.parts())
-            .map(program::step)
-            .map(first -> newBuffer(first.type(), first.shape()))
-            .toList();
-    kernels.add(new Kernel.Iteration(loop, operands, results));
-    return results;
-  }
-
   private Fused table(int source) {
     return Fused.of(
         new Operand(whole(source), Layout.dense(Shape.SCALAR), ScalarType.REFERENCE, Range.ALL));
   }
 
   /** A buffer with just this step's elements, which is filled now if there is none. */
-  private Buffer whole(int at) {
+  Buffer whole(int at) {
     if (program.step(at).node() instanceof Node.Input input) {
       return buffers.get(input.slot());
     }
@@ -259,45 +218,12 @@ final class Fuser {
     Fused body =
         elements.view(Affine.along(shape.rank(), order.axes()), shape.select(order.axes()));
     if (order.isTiny() && order.length() * body.weight() <= 2 * MAX_WEIGHT) {
-      Fused unrolled = unroll(body, monoid, order, step.shape());
+      Fused unrolled = TinyReduction.unroll(body, monoid, order, step.shape());
       if (unrolled.weight() <= MAX_WEIGHT) {
         return unrolled;
       }
     }
     return loaded(step, results -> new Kernel.Reduction(body, monoid, order, results));
-  }
-
-  /** Writes a tiny reduction out as a formula, which fuses with whatever uses it. */
-  private static Fused unroll(Fused body, Monoid monoid, ReductionOrder order, Shape result) {
-    List<Fused> elements = new ArrayList<>();
-    for (long r = 0; r < order.length(); r++) {
-      List<Operand> operands = new ArrayList<>();
-      for (Operand operand : body.operands()) {
-        Layout layout = operand.layout();
-        long distance = layout.along(order.reduced()).offsetAt(r) - layout.start();
-        operands.add(operand.with(layout.along(order.kept()).movedBy(distance)));
-      }
-      elements.add(new Fused(result, body.formula(), operands));
-    }
-    int width = body.formula().results().size();
-    return Fused.combine(
-        result,
-        elements,
-        all -> {
-          FormulaBuilder builder = all.getFirst().builder();
-          List<Expr> state = builder.inline(monoid.identity(), all);
-          for (int i = 0; i < all.size(); i += width) {
-            List<Expr> arguments = new ArrayList<>(state);
-            arguments.addAll(all.subList(i, i + width));
-            state =
-                builder.inline(
-                    i < order.headRounds(monoid) * width
-                        ? monoid.steps().any()
-                        : monoid.steps().laterInOrder(),
-                    arguments);
-          }
-          return builder.inline(monoid.finish(), state);
-        });
   }
 
   private boolean isWorthStoring(int at, double demand) {

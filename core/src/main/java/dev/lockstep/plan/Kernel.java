@@ -45,7 +45,7 @@ public sealed interface Kernel {
   /**
    * Whether each element of {@code source} is read, if at all, just before its position is stored.
    */
-  default boolean mayOverwrite(Buffer source) {
+  default boolean readsInStep(Buffer source) {
     boolean isMap = this instanceof Elementwise map && map.isWhole();
     for (Fused body : bodies()) {
       for (Operand operand : body.operands()) {
@@ -182,7 +182,7 @@ public sealed interface Kernel {
     }
 
     @Override
-    default boolean mayOverwrite(Buffer source) {
+    default boolean readsInStep(Buffer source) {
       return !operands().contains(source);
     }
   }

@@ -48,7 +48,7 @@ public record Plan(
       }
     }
     return last.inPlace() == null
-        ? last.root().mayOverwrite(input)
+        ? last.root().readsInStep(input)
         : !last.root().sources().contains(input);
   }
 }

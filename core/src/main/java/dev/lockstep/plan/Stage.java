@@ -30,7 +30,7 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile) {
     for (Buffer source : root.sources()) {
       boolean alike = source.type() == result.type() && source.shape().size() == size();
       if (alike
-          && root.mayOverwrite(source)
+          && root.readsInStep(source)
           && !isCopiedByAFeeder(source)
           && feeders.stream().anyMatch(feeder -> feeder.results().contains(source))) {
         return source;

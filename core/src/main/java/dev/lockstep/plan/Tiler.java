@@ -129,7 +129,7 @@ final class Tiler {
     return !(kernel instanceof Kernel.Scan)
         || (stage.scanOrder() == null
             && stage.size() == kernel.evaluations()
-            && kernel.results().stream().allMatch(stage.root()::mayOverwrite)
+            && kernel.results().stream().allMatch(stage.root()::readsInStep)
             && stage.feeders().stream()
                 .allMatch(feeder -> Collections.disjoint(feeder.sources(), kernel.results())));
   }

@@ -11,6 +11,8 @@ import java.util.function.UnaryOperator;
 /** The built-in reductions. */
 public enum Monoids {
   SUM,
+  /** From -0.0, the one float that changes nothing when it is added. */
+  SIGNED_SUM,
   PROD,
   MIN,
   MAX,
@@ -50,6 +52,7 @@ public enum Monoids {
   private Monoid trace(List<ScalarType> types) {
     return switch (this) {
       case SUM -> folding(types, x -> x.constant(0), Expr::plus);
+      case SIGNED_SUM -> folding(types, x -> x.constant(-0.0), Expr::plus);
       case PROD -> folding(types, x -> x.constant(1), Expr::times);
       case MIN -> folding(types, Expr::highest, Expr::min);
       case MAX -> folding(types, Expr::lowest, Expr::max);

@@ -5,12 +5,14 @@ import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.iterate;
 import static dev.lockstep.Lockstep.ones;
 import static dev.lockstep.Lockstep.reduceByKey;
+import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.where;
 import static dev.lockstep.Lockstep.withThreads;
 import static dev.lockstep.Lockstep.zeros;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lockstep.Combiner;
 import dev.lockstep.Counted;
 import dev.lockstep.DType;
 import dev.lockstep.Groups;
@@ -98,6 +100,22 @@ public abstract class BlockConformance {
                 return line;
               }));
     });
+  }
+
+  @Test
+  void scansDownAFewColumnsOfEveryType() {
+    for (DType type : DType.values()) {
+      for (int width : new int[] {4, 8, 12}) {
+        NdArray x = rng(width).integers(0, 3, 70, width).astype(type).eval();
+        Scan scan = Scan.along(0).within(Segments.ofFlags(x.eq(2).eval()));
+        for (Combiner combiner : List.of(Combiner.SUM, Combiner.MAX, Combiner.FIRST)) {
+          for (Scan each : List.of(scan, scan.reverse())) {
+            assertThat(Settings.withEngine(engine(), x.scan(combiner, each)::eval))
+                .isEqualTo(x.scan(combiner, each));
+          }
+        }
+      }
+    }
   }
 
   @TestFactory

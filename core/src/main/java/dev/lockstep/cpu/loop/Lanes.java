@@ -38,10 +38,8 @@ record Lanes(int count, ScalarType widest, BitSet vectors) {
       }
     }
     int count = registerBits / widest.bits();
-    return new Lanes(
-        segment.folds() ? Math.min(count, Integer.lowestOneBit(segment.foldLanes())) : count,
-        widest,
-        vectors);
+    count = segment.folds() ? Math.min(count, Integer.lowestOneBit(segment.foldLanes())) : count;
+    return new Lanes(count, count * widest.bits() < MIN_BITS ? ScalarType.I32 : widest, vectors);
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.lockstep.cpu.loop;
 
 import static java.lang.constant.ConstantDescs.CD_Double;
 import static java.lang.constant.ConstantDescs.CD_Float;
-import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_double;
 import static java.lang.constant.ConstantDescs.CD_float;
@@ -14,7 +13,6 @@ import dev.lockstep.math.Lowering;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Primitive;
-import dev.lockstep.scalar.Problem;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.lang.classfile.CodeBuilder;
@@ -24,7 +22,6 @@ import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.OperatorInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -35,12 +32,12 @@ import java.util.Objects;
 /** Bytecode for terms, one element at a time. A narrow integer is held as the int of its value. */
 final class ScalarCode implements LoopEmitter.Turn {
   private static final ClassDesc MATH = HiddenClasses.describe(Math.class);
-  static final ClassDesc ROUTINES = HiddenClasses.describe(Routines.class);
 
   private final CodeBuilder code;
   private final List<Term> terms;
   private final Slots slots;
   private final int[] locals;
+  private final GuardCode guards;
 
   /** The local variables with the state of each inner loop. */
   private final Map<Integer, int[]> states = new HashMap<>();
@@ -49,6 +46,7 @@ final class ScalarCode implements LoopEmitter.Turn {
     this.code = code;
     this.terms = formula.terms();
     this.slots = slots;
+    this.guards = new GuardCode(code, this);
     this.locals = new int[terms.size()];
   }
 
@@ -60,7 +58,7 @@ final class ScalarCode implements LoopEmitter.Turn {
     return TypeKind.from(type.primitive());
   }
 
-  private static TypeKind held(ScalarType type) {
+  static TypeKind held(ScalarType type) {
     return stored(type).asLoadable();
   }
 
@@ -92,11 +90,11 @@ final class ScalarCode implements LoopEmitter.Turn {
         load(term.type());
       }
       case Op.Lookup _ -> lookup(term);
-      case Op.Call call -> call(call, term);
+      case Op.Call call -> guards.call(call, term);
       case Primitive primitive -> primitive(primitive, term);
       case Op.Shortcut _ -> push(term.operands().getLast());
-      case Op.Escape escape -> escape(escape, term);
-      case Op.Check check -> check(check, term.operands());
+      case Op.Escape escape -> guards.escape(escape, term);
+      case Op.Check check -> guards.check(check, term.operands());
       case Op.Repeat repeat -> {
         states.put(position, repeat(Lowering.apply(repeat.body()), term.operands()));
         return;
@@ -225,22 +223,6 @@ final class ScalarCode implements LoopEmitter.Turn {
     code.labelBinding(done);
   }
 
-  private void call(Op.Call call, Term term) {
-    Label usual = code.newLabel();
-    Label done = code.newLabel();
-    push(term.operands().get(0));
-    code.ifeq(usual);
-    push(term.operands().get(2));
-    code.ifnull(usual)
-        .aload(Slots.FRAME_LOCAL)
-        .invokevirtual(Slots.FRAME, "hasFailed", MethodTypeDesc.of(CD_boolean))
-        .ifne(usual);
-    CallCode.emit(code, this, call, term);
-    code.goto_(done).labelBinding(usual);
-    push(term.operands().get(1));
-    code.labelBinding(done);
-  }
-
   private void primitive(Primitive op, Term term) {
     List<Integer> operands = term.operands();
     ScalarType type = typeOf(operands.getFirst());
@@ -301,7 +283,7 @@ final class ScalarCode implements LoopEmitter.Turn {
     choose(Opcode.valueOf((ints ? "IF_ICMP" : "IF") + op.name()), code::iconst_1, code::iconst_0);
   }
 
-  private void choose(Opcode jump, Runnable ifTaken, Runnable otherwise) {
+  void choose(Opcode jump, Runnable ifTaken, Runnable otherwise) {
     Label taken = code.newLabel();
     Label done = code.newLabel();
     code.branch(jump, taken);
@@ -311,7 +293,7 @@ final class ScalarCode implements LoopEmitter.Turn {
     code.labelBinding(done);
   }
 
-  private void convert(ScalarType from, ScalarType to) {
+  void convert(ScalarType from, ScalarType to) {
     if (held(from) != held(to)) {
       code.conversion(held(from), held(to));
     }
@@ -342,51 +324,5 @@ final class ScalarCode implements LoopEmitter.Turn {
       default ->
           code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
     }
-  }
-
-  private void escape(Op.Escape escape, Term term) {
-    push(term.operands().getFirst());
-    choose(Opcode.IFNE, () -> routine(escape.routine(), term), () -> push(term.operands().get(1)));
-  }
-
-  /** Routines take and return doubles and longs only. */
-  private void routine(String name, Term term) {
-    List<ClassDesc> parameters = new ArrayList<>();
-    for (int argument : term.operands().subList(2, term.operands().size())) {
-      push(argument);
-      convert(typeOf(argument), widest(typeOf(argument)));
-      parameters.add(held(widest(typeOf(argument))).upperBound());
-    }
-    code.invokestatic(
-        ROUTINES, name, MethodTypeDesc.of(held(widest(term.type())).upperBound(), parameters));
-    convert(widest(term.type()), term.type());
-  }
-
-  private static ScalarType widest(ScalarType type) {
-    return type.isFloat() ? ScalarType.F64 : ScalarType.I64;
-  }
-
-  private void check(Op.Check check, List<Integer> operands) {
-    Label fine = code.newLabel();
-    push(operands.get(0));
-    ClassDesc problem = HiddenClasses.describe(Problem.class);
-    code.ifeq(fine)
-        .aload(Slots.FRAME_LOCAL)
-        .getstatic(problem, check.problem().name(), problem)
-        .ldc(check.message());
-    for (int fact = 2; fact < 5; fact++) {
-      if (fact < operands.size()) {
-        push(operands.get(fact));
-        convert(typeOf(operands.get(fact)), ScalarType.I64);
-      } else {
-        code.lconst_0();
-      }
-    }
-    code.invokevirtual(
-        Slots.FRAME,
-        "fail",
-        MethodTypeDesc.of(CD_void, problem, CD_String, CD_long, CD_long, CD_long));
-    code.labelBinding(fine);
-    push(operands.get(1));
   }
 }

@@ -111,15 +111,29 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
     if (storing instanceof Storing.Scattered) {
       return "it scatters";
     }
-    // A scan's vectors run across its lanes, and cannot leave off half way.
-    if (storing instanceof Storing.Scanned scan
-        && (scan.lanes() % 4 != 0 || formula.has(op -> op.isGuard() || op instanceof Op.Repeat))) {
+    if (storing instanceof Storing.Scanned scan && !hasVectorsAcross(scan)) {
       return "each step needs the one before";
     }
     if (!formula.has(Segment::hasNoVectorForm)) {
       return null;
     }
     return formula.has(op -> op instanceof Op.Lookup) ? "it looks up a table" : "it calls a lambda";
+  }
+
+  /**
+   * A scan's vectors run across its lanes, and cannot leave off half way. A short vector of a
+   * narrow type reads ahead, for which only a forward scan of enough lanes leaves room.
+   */
+  private boolean hasVectorsAcross(Storing.Scanned scan) {
+    boolean narrow =
+        terms().stream()
+            .anyMatch(term ->
+                term.op() instanceof Op.Argument
+                    && term.type().isInteger()
+                    && term.type().bits() < Integer.SIZE);
+    return scan.lanes() % (narrow ? 8 : 4) == 0
+        && !(narrow && scan.backwards())
+        && !formula.has(op -> op.isGuard() || op instanceof Op.Repeat);
   }
 
   /** The position of its inner loop, or -1. */

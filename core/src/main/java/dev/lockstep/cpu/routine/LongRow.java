@@ -73,15 +73,20 @@ final class LongRow {
     int[] starts = startsFrom(cursors);
     int first = bucketOfRank(starts, job.first);
     int last = bucketOfRank(starts, job.first + job.wanted - 1);
+    if (buckets.low(last) == buckets.high(last)) {
+      // Equal keys are in order already, so those past the wanted ranks need no room.
+      starts[last + 1] = job.first + job.wanted;
+    }
+    int[] room = Stream.of(cursors).mapToInt(own -> starts[last + 1] - own[last]).toArray();
     // Where the result has room for them, items are sorted where they will stay.
     boolean inResult =
         job.wanted == job.length && result.getClass().componentType() == job.itemType.primitive();
     Object items = inResult ? result : team.borrow(job.itemType, starts[last + 1] - starts[first]);
     int base = inResult ? row * job.length : -starts[first];
     Stream.of(cursors).forEach(own -> Arrays.setAll(own, bucket -> own[bucket] + base));
-    Dealer dealer = new Dealer(buckets, first, last);
+    Dealer dealer = new Dealer(buckets, first, last, room);
     inStrips((tools, part, count, index) ->
-        tools.deal(tools.keys, 0, dealer.prepare(tools, count, index), cursors[part], items));
+        tools.deal(tools.keys, 0, dealer.prepare(tools, part, count, index), cursors[part], items));
     team.share(
         last - first + 1,
         (member, task) -> {
@@ -141,10 +146,15 @@ final class LongRow {
     private final Buckets buckets;
     private final int first;
     private final int last;
+
+    /** How many more items each part may add to the last bucket. */
+    private final int[] room;
+
     private final long[] lows;
     private final int[] dropped;
 
-    Dealer(Buckets buckets, int first, int last) {
+    Dealer(Buckets buckets, int first, int last, int[] room) {
+      this.room = room;
       this.buckets = buckets;
       this.first = first;
       this.last = last;
@@ -156,7 +166,7 @@ final class LongRow {
     }
 
     /** Leaves items and their buckets in the tools, and tells how many. */
-    int prepare(SortTools tools, int count, int index) {
+    int prepare(SortTools tools, int part, int count, int index) {
       buckets.classify(tools, count);
       int[] homes = tools.digits;
       if (job.wantsIndices) {
@@ -165,14 +175,15 @@ final class LongRow {
           keys[i] = job.item(keys[i] - lows[homes[i]], dropped[homes[i]], index + i);
         }
       }
-      return job.wanted == job.length ? count : keepWanted(tools.keys, homes, count);
+      return job.wanted == job.length ? count : keepWanted(tools.keys, homes, part, count);
     }
 
-    private int keepWanted(Object items, int[] homes, int count) {
+    private int keepWanted(Object items, int[] homes, int part, int count) {
       int kept = 0;
       for (int i = 0; i < count; i++) {
         // Both ends at once, since either alone is a coin toss around a median.
-        if (Integer.compareUnsigned(homes[i] - first, last - first) <= 0) {
+        if (Integer.compareUnsigned(homes[i] - first, last - first) <= 0
+            && (homes[i] != last || room[part]-- > 0)) {
           if (items instanceof int[] ints) {
             ints[kept] = ints[i];
           } else {

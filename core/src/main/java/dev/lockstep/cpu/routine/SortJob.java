@@ -1,6 +1,7 @@
 package dev.lockstep.cpu.routine;
 
 import dev.lockstep.cpu.loop.Address;
+import dev.lockstep.cpu.loop.Blocks;
 import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.cpu.loop.Storing;
@@ -23,6 +24,13 @@ import java.util.function.Function;
  * sort serves every type.
  */
 final class SortJob {
+  /**
+   * The longest rows of ints for a network. Longs have fewer lanes, and no vector minimum on AVX2.
+   */
+  private static final int MAX_NETWORK = 512;
+
+  private static final int MIN_NETWORK_ROWS = 64;
+
   final ScalarType type;
   final ScalarType itemType;
   final boolean wantsIndices;
@@ -34,6 +42,7 @@ final class SortJob {
 
   final int wanted;
   final int indexBits;
+  final boolean byNetwork;
 
   // In each frame, the source is followed by the target and then by any parameters.
   final Loop encode;
@@ -45,14 +54,24 @@ final class SortJob {
   /** The parameter is a strip of positions. */
   final Loop move;
 
+  /** Puts the lesser of two items in the source, and the greater in the target. */
+  final Loop exchange;
+
+  final Blocks blocks;
+
   SortJob(Kernel.Call call, Loops loops) {
     Shape result = call.results().getFirst().shape();
     this.type = call.operands().getFirst().type();
     this.wantsIndices = call.routine().name() == Routine.Name.ARGSORT;
     this.rows = (int) result.extent(0);
     this.length = (int) (call.operands().getFirst().shape().size() / rows);
+    boolean wide = type.bits() == Long.SIZE;
+    this.byNetwork =
+        rows >= MIN_NETWORK_ROWS
+            && !(wantsIndices && wide)
+            && length <= (wantsIndices || wide ? MAX_NETWORK / 4 : MAX_NETWORK);
     this.itemType =
-        wantsIndices || type.bits() == Long.SIZE || length <= SmallSort.MAX_COUNT
+        wantsIndices || wide || (length <= SmallSort.MAX_COUNT && !byNetwork)
             ? ScalarType.I64
             : ScalarType.I32;
     this.first = call.routine().attributes().getFirst().intValue();
@@ -78,6 +97,15 @@ final class SortJob {
                     .apply(Primitive.USHR, x.get(3))
                     .and(x.get(4))
                     .to(ScalarType.I32));
+    List<Address> pair = List.of(Address.stream(0), Address.stream(1));
+    this.exchange =
+        loops.get(
+            Formula.of(
+                List.of(itemType, itemType),
+                x -> List.of(x.get(0).min(x.get(1)), x.get(0).max(x.get(1)))),
+            pair,
+            pair);
+    this.blocks = loops.blocks(itemType);
     this.move =
         loops.get(
             Formula.of(List.of(itemType, ScalarType.I32), x -> x),

@@ -24,30 +24,29 @@ record Sorter(SortJob job) implements TunedRoutine {
       }
       return;
     }
-    int batch = Math.clamp(BATCH / job.length, 1, job.rows);
+    int batch = job.byNetwork ? NetworkSort.ROWS : Math.clamp(BATCH / job.length, 1, job.rows);
     PerMember<Object> items = new PerMember<>(_ -> job.itemType.newArray(batch * job.length));
+    PerMember<NetworkSort> networks = new PerMember<>(_ -> new NetworkSort(job));
     team.share(
         Math.ceilDiv(job.rows, batch),
-        (member, task) ->
-            sortRows(
-                sorts.get(member),
-                items.get(member),
-                task * batch,
-                Math.min(batch, job.rows - task * batch)));
-  }
-
-  private void sortRows(RadixSort radix, Object items, int firstRow, int rows) {
-    radix.tools.encode(firstRow * job.length, rows * job.length, items, 0);
-    boolean whole = job.wanted == job.length;
-    for (int row = 0; row < rows; row++) {
-      sortRow(radix, items, row * job.length, firstRow + row);
-      if (!whole) {
-        radix.tools.deliver(items, row * job.length, job.length, firstRow + row, 0);
-      }
-    }
-    if (whole) {
-      radix.tools.decode(items, 0, rows * job.length, firstRow * job.length);
-    }
+        (member, task) -> {
+          RadixSort radix = sorts.get(member);
+          Object own = items.get(member);
+          int first = task * batch;
+          int rows = Math.min(batch, job.rows - first);
+          radix.tools.encode(first * job.length, rows * job.length, own, 0);
+          if (job.byNetwork) {
+            for (int row = 0; row < rows; row++) {
+              addIndices(own, row * job.length, 0, 0);
+            }
+            networks.get(member).sort(own, rows);
+          } else {
+            for (int row = 0; row < rows; row++) {
+              sortRow(radix, own, row * job.length, first + row);
+            }
+          }
+          deliver(radix.tools, own, first, rows);
+        });
   }
 
   private void sortRow(RadixSort radix, Object items, int from, int row) {
@@ -57,17 +56,30 @@ record Sorter(SortJob job) implements TunedRoutine {
       low = Math.min(low, SortJob.itemAt(items, i));
       high = Math.max(high, SortJob.itemAt(items, i));
     }
-    int dropped = job.dropped(low, high);
+    addIndices(items, from, low, job.dropped(low, high));
+    radix.sort(items, from, job.length, row, low, high);
+  }
+
+  private void addIndices(Object items, int from, long low, int dropped) {
     for (int i = 0; job.wantsIndices && i < job.length; i++) {
       ((long[]) items)[from + i] = job.item(((long[]) items)[from + i] - low, dropped, i);
     }
-    radix.sort(items, from, job.length, row, low, high);
+  }
+
+  private void deliver(SortTools tools, Object items, int first, int rows) {
+    if (job.wanted == job.length) {
+      tools.decode(items, 0, rows * job.length, first * job.length);
+      return;
+    }
+    for (int row = 0; row < rows; row++) {
+      tools.deliver(items, row * job.length, job.length, first + row, 0);
+    }
   }
 
   @Override
   public String algorithm() {
     if (hasShortRows()) {
-      return "a radix sort of each row, in cache";
+      return job.byNetwork ? "a sorting network across rows" : "a radix sort of each row, in cache";
     }
     return LongRow.counts(job)
         ? "a counting sort"
