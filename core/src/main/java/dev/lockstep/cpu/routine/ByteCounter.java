@@ -61,17 +61,26 @@ record ByteCounter(int size) implements TunedRoutine {
     for (int high = 0; high < VALUES; high++) {
       int sum = 0;
       for (int low = 0; low < VALUES; low++) {
-        sum += pairs[high * VALUES + low];
-        counts[low] += pairs[high * VALUES + low];
+        int count = pairs[(int) staggered(high * VALUES + low)];
+        sum += count;
+        counts[low] += count;
       }
       counts[VALUES + high] += sum;
     }
     return end;
   }
 
+  /**
+   * Mixes each pair's high byte into its low one, or a photograph's few values would share cache
+   * sets.
+   */
+  private static long staggered(long pairs) {
+    return pairs ^ ((pairs >>> 6) & 0x00F0_00F0_00F0_00F0L);
+  }
+
   private static void countPairs(byte[] bytes, int from, int to, int[] pairs) {
     for (int at = from; at < to; at += Long.BYTES) {
-      long word = (long) WORDS.get(bytes, at);
+      long word = staggered((long) WORDS.get(bytes, at));
       pairs[(int) word & 0xFFFF]++;
       pairs[(int) word >>> 16]++;
       pairs[(int) (word >>> 32) & 0xFFFF]++;

@@ -18,6 +18,10 @@ import java.util.stream.IntStream;
 final class ListWalk {
   private static final int SPACING_BITS = 6;
   private static final int BLOCK = 1 << 15;
+
+  /** While the places fit a core's own cache, two threads would only take lines from each other. */
+  private static final int MAX_ALONE = 1 << 17;
+
   private static final int WALKS = 256;
   private static final long RELATIVE = Long.MIN_VALUE;
   private static final long UNKNOWN = -1;
@@ -26,6 +30,7 @@ final class ListWalk {
   private final int size;
   private final long[] places;
   private final Team team;
+  private final int blockLength;
   private final int blocks;
 
   /** For each milestone, the place in which a walk arrived at it. */
@@ -36,7 +41,8 @@ final class ListWalk {
     this.size = size;
     this.places = places;
     this.team = team;
-    this.blocks = Math.ceilDiv(size, BLOCK);
+    this.blockLength = size <= MAX_ALONE ? MAX_ALONE : BLOCK;
+    this.blocks = Math.ceilDiv(size, blockLength);
     this.arrivals = new long[((size - 1) >> SPACING_BITS) + 1];
   }
 
@@ -66,7 +72,7 @@ final class ListWalk {
   }
 
   private int end(int block) {
-    return (int) Math.min(size, (block + 1L) * BLOCK);
+    return (int) Math.min(size, (block + 1L) * blockLength);
   }
 
   /** No node may follow two others, or the walks would meet. */
@@ -77,7 +83,7 @@ final class ListWalk {
         blocks,
         (_, block) -> {
           int links = 0;
-          for (int node = block * BLOCK, end = end(block); node < end; node++) {
+          for (int node = block * blockLength, end = end(block); node < end; node++) {
             int next = successors[node];
             if (next < (cycles ? 0 : -1) || next >= size) {
               throw Problem.INDEX.at(
@@ -94,7 +100,7 @@ final class ListWalk {
         blocks,
         (_, block) -> {
           int marked = 0;
-          for (int node = block * BLOCK, end = end(block); node < end; node++) {
+          for (int node = block * blockLength, end = end(block); node < end; node++) {
             marked += follows[node] ? 1 : 0;
             places[node] = UNKNOWN << Integer.SIZE | Integer.toUnsignedLong(successors[node]);
           }
@@ -121,12 +127,12 @@ final class ListWalk {
   /** A block's heads as themselves, and its other milestones as their complements. */
   private int[] starts(boolean[] follows, int block) {
     IntStream.Builder starts = IntStream.builder();
-    for (int node = block * BLOCK, end = end(block); node < end; node++) {
+    for (int node = block * blockLength, end = end(block); node < end; node++) {
       if (!follows[node]) {
         starts.add(node);
       }
     }
-    for (int number = (block * BLOCK) >> SPACING_BITS;
+    for (int number = (block * blockLength) >> SPACING_BITS;
         number <= (end(block) - 1) >> SPACING_BITS;
         number++) {
       if (milestone(number) < size && follows[milestone(number)]) {
@@ -208,7 +214,7 @@ final class ListWalk {
   /** Makes a block's places final, and gives its first node that no head leads to, or the size. */
   private int addMilestones(int block) {
     int firstUnknown = size;
-    for (int node = end(block) - 1; node >= block * BLOCK; node--) {
+    for (int node = end(block) - 1; node >= block * blockLength; node--) {
       long place = places[node];
       if (place < 0) {
         long base = place >> Integer.SIZE == UNKNOWN ? UNKNOWN : arrivals[numberIn(place)];
