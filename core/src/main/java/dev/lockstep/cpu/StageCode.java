@@ -28,6 +28,7 @@ final class StageCode implements Work {
   final long size;
   final long tiles;
   final boolean splitsReduction;
+  final boolean unpredictable;
   final boolean parallel;
 
   StageCode(Stage stage, Loops loops) {
@@ -45,8 +46,8 @@ final class StageCode implements Work {
       feeders.add(Template.of(feeder, loops));
       operations += feeder.operations();
     }
-    boolean mayBeLong =
-        new Cost(operations, 0).nanos() > PARALLEL_NANOS || stage.root().isUnpredictable();
+    this.unpredictable = stage.root().isUnpredictable();
+    boolean mayBeLong = new Cost(operations, 0).nanos() > PARALLEL_NANOS || unpredictable;
     this.parallel = (tiles > 1 || splitsReduction) && mayBeLong;
   }
 

@@ -14,10 +14,14 @@ final class StageRun implements Runnable {
   /** Subtrees of a split reduction for each thread, so that a slow thread holds up little. */
   private static final int PARTS_PER_THREAD = 4;
 
+  private static final long BRIEF_NANOS = 20_000;
+
   private final StageCode code;
   private final Stage stage;
   private final Run run;
   private @Nullable Worker[] workers = new Worker[1];
+
+  private boolean wasBrief;
 
   StageRun(StageCode code, Run run) {
     this.code = code;
@@ -40,6 +44,8 @@ final class StageRun implements Runnable {
       for (long tile = 0; tile < code.tiles; tile++) {
         worker(0).tile(tile);
       }
+    } else if (code.unpredictable) {
+      aloneWhileBrief(threads);
     } else {
       Crew.run(threads, code.tiles, (member, tile) -> worker(member).tile(tile));
     }
@@ -48,6 +54,22 @@ final class StageRun implements Runnable {
         worker.release();
       }
     }
+  }
+
+  /**
+   * Work of unknown cost that was brief last time stays on this thread until it proves otherwise.
+   */
+  private void aloneWhileBrief(int threads) {
+    long start = System.nanoTime();
+    long done = 0;
+    while (wasBrief && done < code.tiles && System.nanoTime() - start < BRIEF_NANOS) {
+      worker(0).tile(done++);
+    }
+    long first = done;
+    if (first < code.tiles) {
+      Crew.run(threads, code.tiles - first, (member, tile) -> worker(member).tile(first + tile));
+    }
+    wasBrief = System.nanoTime() - start < BRIEF_NANOS;
   }
 
   /**

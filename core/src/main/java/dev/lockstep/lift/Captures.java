@@ -94,8 +94,7 @@ final class Captures {
 
   /** A serializable lambda as the method behind it and the values that it captured. */
   Symbol.Closure open(Symbol.Outside lambda) {
-    int opened = take(new Reads.Opened(lambda.read()));
-    SerializedLambda parts = (SerializedLambda) Objects.requireNonNull(values.get(opened));
+    SerializedLambda parts = Lambdas.open(lambda.sample());
     DirectMethodHandleDesc target =
         MethodHandleDesc.of(
             DirectMethodHandleDesc.Kind.valueOf(parts.getImplMethodKind()),
@@ -104,6 +103,8 @@ final class Captures {
             parts.getImplMethodSignature());
     List<Symbol> captured = new ArrayList<>();
     for (int i = 0; i < parts.getCapturedArgCount(); i++) {
+      // One that captures nothing is never opened again, since its class tells all.
+      int opened = take(new Reads.Opened(lambda.read()));
       captured.add(
           read(
               new Reads.Captured(opened, i),

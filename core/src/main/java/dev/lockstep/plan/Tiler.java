@@ -2,6 +2,7 @@ package dev.lockstep.plan;
 
 import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Chooser.Option;
+import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -205,7 +206,9 @@ final class Tiler {
     // Even a small array is worth sharing between threads if each element costs enough.
     long share = feeders.isEmpty() ? Math.max(work / 8, evaluations / 8) : work;
     if (feeders.isEmpty() && root.isUnpredictable()) {
-      share = Math.min(share, Math.ceilDiv(evaluations, UNEVEN_TILES));
+      // An inner loop pays for each round on each strip, so its strips stay longer.
+      boolean loops = root.bodies().getFirst().formula().has(op -> op instanceof Op.Repeat);
+      share = Math.min(share, Math.ceilDiv(evaluations, loops ? UNEVEN_TILES / 4 : UNEVEN_TILES));
       // Past a few elements, a tile takes whole vectors.
       share = share < VECTOR / 4 ? share : Math.ceilDiv(share, VECTOR) * VECTOR;
     }
