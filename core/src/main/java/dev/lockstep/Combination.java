@@ -17,9 +17,10 @@ record Combination(Monoid monoid, List<NdArray> values, List<NdArray> parameters
   }
 
   NdArray[] operandsAfter(NdArray... first) {
-    return Stream.of(List.of(first), values, parameters)
-        .flatMap(List::stream)
-        .toArray(NdArray[]::new);
+    List<NdArray> operands = new ArrayList<>(List.of(first));
+    operands.addAll(values);
+    operands.addAll(parameters);
+    return operands.toArray(new NdArray[0]);
   }
 
   /** The result for no elements at all, as a 0-d array. */

@@ -11,22 +11,18 @@ import dev.lockstep.scalar.ScalarType;
 import java.io.Serializable;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Builds nodes from users' lambdas. */
 final class Mapping {
-  /** The method of each interface in {@link Lambda}, with its argument types. */
-  private static final ClassValue<Contract> CONTRACTS =
+  /** The only method of each interface in {@link Lambda}. */
+  private static final ClassValue<Method> METHODS =
       new ClassValue<>() {
         @Override
-        protected Contract computeValue(Class<?> type) {
-          Method method = type.getMethods()[0];
-          return new Contract(
-              method,
-              Arrays.stream(method.getParameterTypes()).map(Form::of).toList(),
-              new Form.Scalar(ScalarType.F64));
+        protected Method computeValue(Class<?> type) {
+          return type.getMethods()[0];
         }
       };
 
@@ -59,7 +55,7 @@ final class Mapping {
   static <F extends Serializable> NdArray tabulate(
       DType result, long[] extents, Class<F> type, F lambda) {
     Shape shape = Shape.of(extents);
-    int rank = CONTRACTS.get(type).arguments().size();
+    int rank = methodOf(type).getParameterCount();
     if (shape.rank() != rank) {
       throw Errors.argument(
           "tabulate",
@@ -76,9 +72,16 @@ final class Mapping {
     return map("tabulate", result, type, lambda, indices);
   }
 
+  static Method methodOf(Class<?> type) {
+    return METHODS.get(type);
+  }
+
   private static Contract contract(Class<?> type, ScalarType result) {
-    Contract general = CONTRACTS.get(type);
-    return new Contract(general.method(), general.arguments(), new Form.Scalar(result));
+    Method method = methodOf(type);
+    return new Contract(
+        method,
+        Collections.nCopies(method.getParameterCount(), Form.of(method.getParameterTypes()[0])),
+        new Form.Scalar(result));
   }
 
   /** Converts only where Java would without a cast. A bool is 0 or 1. */

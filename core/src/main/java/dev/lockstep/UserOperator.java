@@ -11,7 +11,6 @@ import dev.lockstep.scalar.ScalarType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A user's associative operator, on primitives or on records.
@@ -19,11 +18,11 @@ import java.util.stream.Stream;
  * @param identity its scalars, boxed
  */
 record UserOperator(Serializable lambda, Contract contract, List<Object> identity) {
-  private record Key(Formula operator, List<ScalarType> parameters) {}
-
   /** Tracing a monoid takes longer than reducing a small array. */
   private static final BoundedCache<Key, Monoid> MONOIDS =
       new BoundedCache<>(1 << 12, key -> key.operator().terms().size());
+
+  private record Key(Formula operator, List<ScalarType> parameters) {}
 
   /** {@code twice} is the identity combined with itself. */
   static UserOperator of(
@@ -40,7 +39,7 @@ record UserOperator(Serializable lambda, Contract contract, List<Object> identit
       }
     }
     return new UserOperator(
-        lambda, new Contract(type.getMethods()[0], List.of(form, form), form), parts);
+        lambda, new Contract(Mapping.methodOf(type), List.of(form, form), form), parts);
   }
 
   private static boolean isZero(Object value) {
@@ -50,7 +49,7 @@ record UserOperator(Serializable lambda, Contract contract, List<Object> identit
   /** A zero is built into the code, where it often saves a step. */
   private static NdArray operand(Object part) {
     NdArray stored = Mapping.parameter(part);
-    return part.equals(0) || part.equals(0L)
+    return List.of(0, 0L, 0f, 0.0).contains(part)
         ? Elementwise.cached(
             "identity", "zero", stored.type(), List.of(stored), x -> x.getFirst().constant(0))
         : stored;
@@ -68,14 +67,17 @@ record UserOperator(Serializable lambda, Contract contract, List<Object> identit
       values.add(Mapping.widened(name, array, types.get(values.size())));
     }
     Lifted lifted = Lifter.lift(lambda, contract);
-    List<NdArray> captured = Mapping.parameters(lifted);
+    List<NdArray> parameters = new ArrayList<>();
+    identity.forEach(part -> parameters.add(operand(part)));
+    List<ScalarType> captured = new ArrayList<>();
+    for (NdArray parameter : Mapping.parameters(lifted)) {
+      parameters.add(parameter);
+      captured.add(parameter.type());
+    }
     Monoid monoid =
         MONOIDS.get(
-            new Key(lifted.formula(), captured.stream().map(NdArray::type).toList()),
+            new Key(lifted.formula(), captured),
             key -> Monoid.of("lambda", key.operator(), key.parameters()));
-    return new Combination(
-        monoid,
-        values,
-        Stream.concat(identity.stream().map(UserOperator::operand), captured.stream()).toList());
+    return new Combination(monoid, values, parameters);
   }
 }
