@@ -21,6 +21,13 @@ final class Extension {
   private Extension() {}
 
   static NdArray pad(String operation, NdArray x, long[] before, long[] after, Border border) {
+    return pad(
+        operation, x, before, after, border, Scalars.exactly(operation, border.value, x.type()));
+  }
+
+  /** With {@code fill} for the border's constant. */
+  static NdArray pad(
+      String operation, NdArray x, long[] before, long[] after, Border border, NdArray fill) {
     if (before.length != x.ndim() || after.length != x.ndim()) {
       throw Errors.argument(
           operation,
@@ -44,7 +51,7 @@ final class Extension {
             "%s cannot extend the empty axis %d of shape %s".formatted(border, axis, x.extents()));
       }
     }
-    return box(operation, x, first, Shape.of(extents), border);
+    return box(operation, x, first, Shape.of(extents), border, fill);
   }
 
   static NdArray shift(String operation, NdArray x, long distance, int axis, Border border) {
@@ -54,12 +61,17 @@ final class Extension {
     long[] first = new long[x.ndim()];
     first[own] =
         period > 0 ? -Math.floorMod(distance, period) : -Math.clamp(distance, -extent, extent);
-    return box(operation, x, first, x.extents(), border);
+    return box(
+        operation,
+        x,
+        first,
+        x.extents(),
+        border,
+        Scalars.exactly(operation, border.value, x.type()));
   }
 
   private static NdArray box(
-      String operation, NdArray x, long[] first, Shape shape, Border border) {
-    NdArray fill = Scalars.exactly(operation, border.value, x.type());
+      String operation, NdArray x, long[] first, Shape shape, Border border, NdArray fill) {
     if (shape.size() == 0 || x.size() == 0) {
       return Views.broadcastTo(operation, fill, shape);
     }
@@ -67,7 +79,7 @@ final class Extension {
     List<List<Run>> runs = new ArrayList<>();
     long pieces = 1;
     for (int axis = 0; axis < first.length; axis++) {
-      source = grown(operation, source, axis, shape.extent(axis), border);
+      source = grown(operation, source, axis, shape.extent(axis), border, fill);
       List<Run> own = runs(first[axis], shape.extent(axis), source.shape(axis), border);
       if (pieces * own.size() > MAX_PIECES) {
         source = assemble(source, runs, fill);
@@ -84,12 +96,19 @@ final class Extension {
   }
 
   /** Three copies of a short axis continue just as one does, in a third as many runs. */
-  private static NdArray grown(String operation, NdArray x, int axis, long wanted, Border border) {
+  private static NdArray grown(
+      String operation, NdArray x, int axis, long wanted, Border border, NdArray fill) {
     NdArray source = x;
     while (period(border, source.shape(axis)) > 0 && wanted / source.shape(axis) > MAX_REPEATS) {
       long tripled = 3 * source.shape(axis) - (border.rule == Border.Rule.MIRROR ? 2 : 0);
       source =
-          box(operation, source, new long[x.ndim()], source.extents().with(axis, tripled), border);
+          box(
+              operation,
+              source,
+              new long[x.ndim()],
+              source.extents().with(axis, tripled),
+              border,
+              fill);
     }
     return source;
   }

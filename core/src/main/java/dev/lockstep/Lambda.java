@@ -160,4 +160,20 @@ public final class Lambda {
   public interface Index4 extends Serializable {
     double apply(int i, int j, int k, int l);
   }
+
+  public interface Stencil extends Serializable {
+    double apply(Neighbours around);
+  }
+
+  public interface FloatStencil extends Serializable {
+    float apply(Neighbours.OfFloat around);
+  }
+
+  public interface IntStencil extends Serializable {
+    int apply(Neighbours.OfInt around);
+  }
+
+  public interface LongStencil extends Serializable {
+    long apply(Neighbours.OfLong around);
+  }
 }

@@ -479,7 +479,7 @@ public final class NdArray {
 
   /** A sliding box with these extents on the leading axes, and extent 1 on any others. */
   public Window window(long... size) {
-    return Window.over(this, size);
+    return new Window(this, Placement.of("window", extents(), size));
   }
 
   // Reductions, over the given axes or else over all. The nan forms skip NaN.

@@ -61,7 +61,7 @@ final class Quantiles {
   }
 
   /** Measured from the nearer end, so that it is exact at both and never leaves them. */
-  private static Expr between(Expr low, Expr high, Expr weight) {
+  static Expr between(Expr low, Expr high, Expr weight) {
     Expr gap = high.minus(low);
     Expr rest = weight.constant(1).minus(weight);
     Expr usual = weight.lt(0.5).select(low.plus(gap.times(weight)), high.minus(gap.times(rest)));

@@ -107,8 +107,7 @@ final class Retention {
       case Node.Input _, Node.Index _, Node.View _, Node.Reshape _, Node.Table _ -> 0;
       case Node.Map map -> map.formula().cost();
       case Node.Assemble _ -> COSTLY / 2;
-      case Node.Reduce _, Node.Window _, Node.Pack _, Node.Scatter _, Node.Call _, Node.Result _ ->
-          COSTLY;
+      case Node.Reduce _, Node.Pack _, Node.Scatter _, Node.Call _, Node.Result _ -> COSTLY;
     };
   }
 

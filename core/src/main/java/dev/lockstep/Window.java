@@ -1,14 +1,11 @@
 package dev.lockstep;
 
-import dev.lockstep.graph.Node;
-import dev.lockstep.graph.Shape;
+import dev.lockstep.graph.Windowing;
+import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Monoids;
-import dev.lockstep.scalar.Primitive;
-import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
-import java.util.Arrays;
+import dev.lockstep.scalar.Spread;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,26 +13,36 @@ import org.jspecify.annotations.Nullable;
  * positions where it fits. A NaN or a huge value affects only the windows that hold it.
  */
 public final class Window {
-  private final NdArray source;
-  private final Shape size;
-  private final @Nullable Border border;
-
-  private Window(NdArray source, Shape size, @Nullable Border border) {
-    this.source = source;
-    this.size = size;
-    this.border = border;
+  /** How a reduction is worked out. The first five are Maniatty, Szymanski and Caraco's. */
+  public enum Method {
+    /** Every element of the box in turn. */
+    SEQUENTIAL,
+    /** Every element of a line in turn, one axis after another, as all that follow do. */
+    COMMUTATIVE,
+    /** Repeated doubling, for extents that are powers of two. */
+    PREFIX,
+    /** A power of two and the rest. It subtracts only in sums of integers. */
+    INTERSECT,
+    /** An addition chain to one side of the site, which passes the other side's length. */
+    SPLIT,
+    /** The shortest addition chain. */
+    SHORTEST,
+    /** Van Herk, Gil and Werman's two scans of each block: three operations at any size. */
+    BLOCKS
   }
 
-  static Window over(NdArray source, long... sizes) {
-    if (sizes.length > source.ndim() || Arrays.stream(sizes).anyMatch(extent -> extent < 1)) {
-      throw Errors.argument(
-          "window",
-          "size %s needs positive extents, for no more axes than shape %s has"
-              .formatted(Arrays.toString(sizes), source.extents()));
-    }
-    long[] all = Arrays.copyOf(sizes, source.ndim());
-    Arrays.fill(all, sizes.length, all.length, 1);
-    return new Window(source, Shape.of(all), null);
+  private final NdArray source;
+  private final Placement placement;
+  private final @Nullable Windowing method;
+
+  Window(NdArray source, Placement placement) {
+    this(source, placement, null);
+  }
+
+  private Window(NdArray source, Placement placement, @Nullable Windowing method) {
+    this.source = source;
+    this.placement = placement;
+    this.method = method;
   }
 
   /**
@@ -43,79 +50,192 @@ public final class Window {
    * has one more element before its centre than after, as in SciPy's ndimage.
    */
   public Window border(Border outside) {
-    return new Window(source, size, Objects.requireNonNull(outside, "the border is null"));
+    return new Window(source, placement.with(outside), method);
+  }
+
+  /**
+   * Instead of a border, Siegel's rule: where the window does not fit, elements keep their values.
+   */
+  public Window keepEdges() {
+    return new Window(source, placement.keepingEdges(), method);
+  }
+
+  /**
+   * Starts the window this many elements before its site, along the leading axes. So 0 looks only
+   * ahead, and the extent less one only behind.
+   */
+  public Window offset(long... before) {
+    return new Window(source, placement.offsetBy(before), method);
+  }
+
+  /** Overrules the cost model. Only the rounding of floats can differ. */
+  public Window method(Method forced) {
+    return new Window(source, placement, Windowing.valueOf(forced.name()));
   }
 
   /** I64 for integers and bools. */
   public NdArray sum() {
-    return source.type().isFloat()
-        ? reduce(Monoids.SUM, source.type())
-        : reduce(Monoids.SUM, exactSumType()).astype(DType.I64);
+    return framed(Reduction.widened(total(source, false)));
   }
 
   /** F64 for integers and bools. */
   public NdArray mean() {
-    ScalarType type = source.type().isFloat() ? source.type() : ScalarType.F64;
-    boolean exact = !source.type().isFloat() && source.type() != ScalarType.I64;
-    NdArray sum = reduce(Monoids.SUM, exact ? exactSumType() : type);
-    return Elementwise.map(
-        "mean",
-        List.of(sum),
-        x -> x.getFirst().to(type).div(x.getFirst().builder().literal(type, size.size())));
+    NdArray sum =
+        total(source.type() == ScalarType.I64 ? Reduction.asFloats(source) : source, false);
+    ScalarType type = floatType();
+    long count = placement.size().size();
+    return framed(
+        Elementwise.map(
+            "mean",
+            List.of(sum),
+            x -> x.getFirst().to(type).div(x.getFirst().builder().literal(type, count))));
   }
 
   public NdArray min() {
-    return reduce(Monoids.MIN, source.type());
+    return extreme(source, true, false);
   }
 
   public NdArray max() {
-    return reduce(Monoids.MAX, source.type());
+    return extreme(source, false, false);
   }
 
-  /** The narrowest type in which no window's sum can overflow. */
-  private ScalarType exactSumType() {
-    return ScalarType.holding(
-        Primitive.MUL.range(List.of(source.type().range(), Range.of(size.size()))));
+  public NdArray any() {
+    return extreme(source.astype(DType.BOOL), false, false);
+  }
+
+  public NdArray all() {
+    return extreme(source.astype(DType.BOOL), true, false);
+  }
+
+  /** F64 for integers and bools. It is never negative, and exactly zero where all are equal. */
+  public NdArray var() {
+    return var(0);
+  }
+
+  /** Divides by the count less {@code ddof}. */
+  public NdArray var(int ddof) {
+    return framed(variance(false, ddof));
+  }
+
+  public NdArray std() {
+    return std(0);
+  }
+
+  public NdArray std(int ddof) {
+    return framed(Lockstep.sqrt(variance(false, ddof)));
+  }
+
+  // The nan forms skip NaN. Where a window holds nothing else, the sum is 0 and the others are NaN.
+
+  public NdArray nansum() {
+    return framed(Reduction.widened(total(source, true)));
+  }
+
+  public NdArray nanmean() {
+    return source.type().isFloat()
+        ? framed(total(source, true).div(states(source, WindowOperator.count()).getFirst()))
+        : mean();
+  }
+
+  public NdArray nanmin() {
+    return extreme(source, true, true);
+  }
+
+  public NdArray nanmax() {
+    return extreme(source, false, true);
+  }
+
+  public NdArray nanvar() {
+    return nanvar(0);
+  }
+
+  public NdArray nanvar(int ddof) {
+    return framed(variance(source.type().isFloat(), ddof));
+  }
+
+  public NdArray nanstd() {
+    return nanstd(0);
+  }
+
+  public NdArray nanstd(int ddof) {
+    return framed(Lockstep.sqrt(variance(source.type().isFloat(), ddof)));
+  }
+
+  /** Your own associative operator. It sees each window's elements in row-major order. */
+  public NdArray reduce(double identity, Lambda.Double2 operator) {
+    return reduce(Combiner.of(identity, operator));
+  }
+
+  public NdArray reduce(Combiner combiner) {
+    if (combiner.is(Monoids.SUM)) {
+      return sum();
+    }
+    Combination combination = combiner.running("window", List.of(source));
+    Monoid monoid = combination.monoid();
+    WindowOperator operator =
+        WindowOperator.of(monoid, combination.values().getFirst().type(), combination.parameters());
+    return framed(Elementwise.node("window", states(source, operator), monoid.finish()));
+  }
+
+  /** The element at this place, from 0, if the window were sorted with NaN last. */
+  public NdArray rank(long place) {
+    return framed(Ranking.select(placement, source, place));
+  }
+
+  /** As {@link NdArray#median}: F64 for integers, and NaN where the window holds one. */
+  public NdArray median() {
+    return framed(Ranking.median(placement, source));
   }
 
   /**
-   * One axis after another, each padded just before its turn, so that padding seldom needs a copy.
+   * A stencil: {@code u.window(3, 3).keepEdges().map(n -> (n.at(-1, 0) + n.at(1, 0)) / 2)}. The
+   * lambda is lifted as by {@link Lockstep#map(NdArray, Lambda.Double1)}.
    */
-  private NdArray reduce(Monoids monoid, ScalarType type) {
-    // A constant that the first pass would change must be there from the start.
-    boolean padsFirst = border != null && monoid == Monoids.SUM && border.value.doubleValue() != 0;
-    NdArray result = border != null && padsFirst ? padded(source, size, border) : source;
-    for (int axis = 0; axis < size.rank(); axis++) {
-      long width = size.extent(axis);
-      if (width > 1 && (border == null || source.size() > 0)) {
-        long[] along = new long[size.rank()];
-        Arrays.fill(along, 1);
-        along[axis] = width;
-        NdArray covered =
-            border == null || padsFirst ? result : padded(result, Shape.of(along), border);
-        if (covered.shape(axis) < width) {
-          throw Errors.argument(
-              "window",
-              "size %s does not fit in shape %s; give it a border"
-                  .formatted(size, source.extents()));
-        }
-        Shape positions = covered.extents().with(axis, covered.shape(axis) - width + 1);
-        result =
-            NdArray.of(
-                new Node.Window(monoid.over(type), axis, width),
-                positions,
-                type,
-                Elementwise.cast(covered, type));
-      }
-    }
-    return Elementwise.cast(result, type);
+  public NdArray map(Lambda.Stencil f) {
+    return framed(Stencils.map(placement, source, ScalarType.F64, Lambda.Stencil.class, f));
   }
 
-  private static NdArray padded(NdArray x, Shape window, Border outside) {
-    long[] before = new long[window.rank()];
-    long[] after = new long[window.rank()];
-    Arrays.setAll(before, axis -> window.extent(axis) / 2);
-    Arrays.setAll(after, axis -> (window.extent(axis) - 1) / 2);
-    return x.size() == 0 ? x : Extension.pad("window", x, before, after, outside);
+  public NdArray mapFloat(Lambda.FloatStencil f) {
+    return framed(Stencils.map(placement, source, ScalarType.F32, Lambda.FloatStencil.class, f));
+  }
+
+  public NdArray mapInt(Lambda.IntStencil f) {
+    return framed(Stencils.map(placement, source, ScalarType.I32, Lambda.IntStencil.class, f));
+  }
+
+  public NdArray mapLong(Lambda.LongStencil f) {
+    return framed(Stencils.map(placement, source, ScalarType.I64, Lambda.LongStencil.class, f));
+  }
+
+  private ScalarType floatType() {
+    return source.type().isFloat() ? source.type() : ScalarType.F64;
+  }
+
+  private NdArray total(NdArray x, boolean skipsNaN) {
+    return states(x, WindowOperator.sum(x.type(), skipsNaN)).getFirst();
+  }
+
+  private NdArray extreme(NdArray x, boolean least, boolean skipsNaN) {
+    WindowOperator operator = WindowOperator.extreme(least, skipsNaN, placement.size().size());
+    return framed(WindowOperator.extremeOf(states(x, operator).getFirst(), x.type()));
+  }
+
+  private NdArray variance(boolean skipsNaN, int ddof) {
+    List<NdArray> spread = states(source, WindowOperator.deviations(floatType(), skipsNaN));
+    NdArray pivot = spread.get(Spread.PIVOT);
+    // An infinity on its own has no gap to show it.
+    NdArray squares = spread.get(Spread.SQUARES).plus(pivot.minus(pivot));
+    NdArray freedom = spread.get(Spread.COUNT).minus(ddof);
+    return skipsNaN
+        ? Lockstep.where(freedom.gt(0), squares.div(freedom), Double.NaN)
+        : squares.div((double) Math.max(placement.size().size() - ddof, 0));
+  }
+
+  private List<NdArray> states(NdArray x, WindowOperator operator) {
+    return new Sliding(placement, method).reduce(x, operator);
+  }
+
+  private NdArray framed(NdArray results) {
+    return placement.framed(source, results);
   }
 }

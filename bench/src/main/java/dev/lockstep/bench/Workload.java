@@ -5,6 +5,7 @@ import static dev.lockstep.Lockstep.bincount;
 import static dev.lockstep.Lockstep.compile;
 import static dev.lockstep.Lockstep.cos;
 import static dev.lockstep.Lockstep.exp;
+import static dev.lockstep.Lockstep.iterate;
 import static dev.lockstep.Lockstep.map;
 import static dev.lockstep.Lockstep.mapFloat;
 import static dev.lockstep.Lockstep.round;
@@ -18,7 +19,9 @@ import dev.lockstep.Axes;
 import dev.lockstep.Border;
 import dev.lockstep.Combiner;
 import dev.lockstep.Compiled;
+import dev.lockstep.Connectivity;
 import dev.lockstep.DType;
+import dev.lockstep.Images;
 import dev.lockstep.NdArray;
 import dev.lockstep.Pointers;
 import dev.lockstep.Scan;
@@ -101,6 +104,12 @@ record Workload(List<String> inputs, Job job) {
       case "mandelbrot" ->
           of(compile((re, im) -> mapFloat(DType.I32, re, im, Workload::escapeSteps)), "re", "im");
       case "tone_curve" -> of(compile(x -> map(x, Workload::shade)), "x");
+      case "heat" -> of(compile(Workload::heat), "u");
+      case "life" -> of(compile(Workload::life), "world");
+      case "window_sum" -> of(compile(x -> x.window(25, 25).border(Border.ZERO).sum()), "x");
+      case "window_max" -> of(compile(x -> x.window(25, 25).border(Border.NEAREST).max()), "x");
+      case "rolling_min" -> of(compile(x -> x.window(1000).min()), "x");
+      case "label" -> of(compile(mask -> Images.label(mask, Connectivity.FULL)), "mask");
       case "prefix_sum" -> of(compile(x -> x.cumsum()), "x");
       case "segmented_scan" ->
           of(
@@ -141,6 +150,25 @@ record Workload(List<String> inputs, Job job) {
   static double shade(double x) {
     double linear = x <= 0.04045 ? x / 12.92 : Math.pow((x + 0.055) / 1.055, 2.4);
     return linear > 0.5 ? 1 - 0.5 * Math.exp(1 - 2 * linear) : linear;
+  }
+
+  private static NdArray heat(NdArray start) {
+    return iterate(start)
+        .times(50)
+        .apply(u ->
+            u.window(3, 3)
+                .keepEdges()
+                .mapFloat(n -> (n.at(-1, 0) + n.at(1, 0) + n.at(0, -1) + n.at(0, 1)) * 0.25f));
+  }
+
+  private static NdArray life(NdArray start) {
+    return iterate(start.gt(0))
+        .times(50)
+        .apply(alive -> {
+          NdArray count = alive.window(3, 3).border(Border.ZERO).sum();
+          return count.eq(3).or(count.eq(4).and(alive));
+        })
+        .astype(DType.U8);
   }
 
   private static NdArray softmax(NdArray x) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class CpuExecutable implements Executable {
   private static final int COPY_BLOCK = 1 << 16;
 
-  private final Plan plan;
+  final Plan plan;
   private final List<Step> stages = new ArrayList<>();
   private final Buffer[] inputs;
   private final boolean canFail;
@@ -108,6 +108,10 @@ final class CpuExecutable implements Executable {
     Pool.give(aside);
   }
 
+  Run newRun() {
+    return new Run(plan.buffers().size(), stages);
+  }
+
   int outputs() {
     return plan.outputs().size();
   }
@@ -132,7 +136,7 @@ final class CpuExecutable implements Executable {
     SoftReference<Run> kept = idle.getAndSet(null);
     Run run = kept == null ? null : kept.get();
     if (run == null) {
-      run = new Run(plan.buffers().size(), stages);
+      run = newRun();
       kept = new SoftReference<>(run);
     }
     for (int slot = 0; slot < inputs.length; slot++) {

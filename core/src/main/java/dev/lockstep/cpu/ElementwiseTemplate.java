@@ -70,10 +70,15 @@ final class ElementwiseTemplate implements Template {
 
   /** So the inside of a padded array is never copied. */
   @Override
-  public boolean borrow(Range positions, Memory memory) {
+  public boolean canBorrow(Range positions) {
     int only = firstReaching(positions.min());
     boolean alone = only + 1 == remaining.length || remaining[only + 1] > positions.max();
-    return alone && pieces.get(only).borrow(memory);
+    return alone && pieces.get(only).isOneRun();
+  }
+
+  @Override
+  public void borrow(Range positions, Memory memory) {
+    pieces.get(firstReaching(positions.min())).borrow(memory);
   }
 
   /** By bisection, so that a stack of many arrays does not visit them all for each tile. */

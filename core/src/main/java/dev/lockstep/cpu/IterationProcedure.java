@@ -5,18 +5,25 @@ import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Planner;
+import dev.lockstep.plan.Skew;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a loop's body turn after turn, between two sets of arrays that take turns as its state. */
 final class IterationProcedure implements Procedure {
   private final Kernel.Iteration kernel;
   private final CpuExecutable body;
+  private final @Nullable Skew skew;
 
   IterationProcedure(Kernel.Iteration kernel, CpuEngine engine) {
     this.kernel = kernel;
-    this.body = engine.plan(kernel.loop().body());
+    this.body = new CpuExecutable(Planner.body(kernel), engine);
+    this.skew = Skew.of(body.plan, kernel.loop().parts());
   }
 
   @Override
@@ -41,15 +48,29 @@ final class IterationProcedure implements Procedure {
       sets[0][part] = run.array(results.get(part));
       sets[1][part] = Pool.take(results.get(part).type(), length(part));
     }
-    for (long turn = 0; turn < limit && !done[0]; turn++) {
+    Sweeps sweeps = skew == null ? null : new Sweeps(body, skew, run);
+    List<Sweeps.Turn> pending = new ArrayList<>();
+    for (long turn = 1; turn <= limit && !done[0]; turn++) {
       run.checkCancelled();
       // The turn that reaches the limit writes to the results.
-      Object[] next = sets[(int) ((limit - 1 - turn) & 1)];
-      body.execute(inputs, next);
+      Object[] next = sets[(int) ((limit - turn) & 1)];
+      if (skew == null || sweeps == null) {
+        body.execute(inputs, next);
+        progress.accept(turn);
+      } else {
+        pending.add(new Sweeps.Turn(inputs.clone(), next));
+        if (pending.size() == skew.turns() || turn == limit) {
+          sweeps.sweep(pending);
+          LongStream.rangeClosed(turn - pending.size() + 1, turn).forEach(progress);
+          pending.clear();
+        }
+      }
       for (int part = 0; part < parts; part++) {
         inputs[part] = new HeapStorage(next[part]);
       }
-      progress.accept(turn + 1);
+    }
+    if (sweeps != null) {
+      sweeps.release();
     }
     for (int part = 0; part < parts; part++) {
       if (!inputs[part].equals(new HeapStorage(sets[0][part]))) {
@@ -65,6 +86,8 @@ final class IterationProcedure implements Procedure {
 
   @Override
   public List<String> notes() {
-    return ("each turn: " + body.explain()).lines().toList();
+    String sweep =
+        skew == null ? "" : "up to %d turns in each sweep of memory\n".formatted(skew.turns());
+    return (sweep + "each turn: " + body.explain()).lines().toList();
   }
 }

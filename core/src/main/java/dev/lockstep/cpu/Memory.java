@@ -54,14 +54,26 @@ final class Memory {
     return shared[buffer.id()] == null;
   }
 
-  void moveWindow(Buffer buffer, Range offsets) {
+  /** Makes room for some offsets, of which the window holds the first {@code kept} already. */
+  void moveWindow(Buffer buffer, Range offsets, long kept) {
     int id = buffer.id();
-    Object array = owned[id];
-    if (array == null || Array.getLength(array) < offsets.length()) {
-      closeWindow(buffer);
-      owned[id] = Pool.take(buffer.type(), HeapStorage.length(Shape.of(offsets.length())));
+    Object old = owned[id];
+    int capacity = old == null ? 0 : Array.getLength(old);
+    if (kept > 0 && offsets.max() - origins[id] < capacity) {
+      return;
     }
-    windows[id] = owned[id];
+    // With room for twice what is kept, no element is moved more than once on average.
+    long wanted = Math.min(offsets.length() + kept, buffer.shape().size());
+    boolean fits = old != null && capacity >= wanted - kept / 2;
+    Object array = fits ? old : Pool.take(buffer.type(), HeapStorage.length(Shape.of(wanted)));
+    if (kept > 0) {
+      System.arraycopy(old, (int) (offsets.min() - origins[id]), array, 0, (int) kept);
+    }
+    if (!fits) {
+      closeWindow(buffer);
+    }
+    owned[id] = array;
+    windows[id] = array;
     origins[id] = offsets.min();
   }
 

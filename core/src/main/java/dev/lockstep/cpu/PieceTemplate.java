@@ -8,13 +8,19 @@ import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Kernel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Computes one elementwise body in {@link Strips}, and stores them in the piece's place. */
 final class PieceTemplate {
+  // For each value of the body.
   private final Buffer[] results;
+  private final long[] shifts;
+
   private final Walk place;
   private final Sources sources;
 
@@ -26,9 +32,24 @@ final class PieceTemplate {
   /** Null if the piece only moves elements, which needs no generated loop. */
   private final @Nullable Loop loop;
 
+  /** For each slot. */
+  private final Walk[] walks;
+
+  /** What takes each slot from one row to the next; or null, if that needs a cursor. */
+  private final int @Nullable [] rowSteps;
+
+  private final @Nullable JammedRows jammed;
+
   PieceTemplate(Kernel.Piece piece, List<Buffer> results, Loops loops) {
     Fused body = piece.body();
-    this.results = results.toArray(new Buffer[0]);
+    int values = body.formula().results().size();
+    this.results =
+        IntStream.range(0, values)
+            .mapToObj(i -> results.get(i % results.size()))
+            .toArray(Buffer[]::new);
+    this.shifts =
+        IntStream.range(0, values).mapToLong(i -> piece.shifts().get(i / results.size())).toArray();
+    this.jammed = JammedRows.of(piece, results, loops);
     this.size = body.shape().size();
     this.place = new Walk(piece.place(), loops.blocks(results.getFirst().type()));
     this.strips = new Strips(body, loops, place);
@@ -41,13 +62,26 @@ final class PieceTemplate {
             && (sources.list().getFirst().access() != Source.Access.UNIFORM
                 || size < Strips.LONG_ROW);
     List<Address> stores = new ArrayList<>();
-    for (int i = 0; i < results.size(); i++) {
-      stores.add(Address.stream(sources.list().size() + i));
+    for (int i = 0; i < values; i++) {
+      int slot = strips.slots() + i;
+      stores.add(
+          new Address(slot, 0, false, scatters ? slot : strips.slots() + i % results.size()));
     }
     this.loop = moves ? null : loops.get(body.formula(), sources.addresses(0), stores);
     boolean inPlace =
         !scatters && (loop == null || (!loop.usesScratch() && sources.gathered() == 0));
     this.strip = (int) Math.min(size, inPlace ? Integer.MAX_VALUE : strips.length);
+    this.walks =
+        Stream.concat(sources.list().stream().map(Source::walk), stores.stream().map(_ -> place))
+            .toArray(Walk[]::new);
+    boolean steps =
+        inPlace
+            && sources.list().stream().allMatch(source -> source.buffer() != null)
+            && Arrays.stream(walks).allMatch(walk -> walk.row % strips.boundary == 0);
+    this.rowSteps =
+        steps
+            ? Arrays.stream(walks).mapToInt(walk -> walk.spacing(strips.boundary)).toArray()
+            : null;
   }
 
   long size() {
@@ -55,7 +89,9 @@ final class PieceTemplate {
   }
 
   String note() {
-    return loop == null ? "a copy" : loop.status(size) + sources.remark();
+    return jammed != null
+        ? jammed.note()
+        : loop == null ? "a copy" : loop.status(size) + sources.remark();
   }
 
   @Nullable SingleCall asSingleCall() {
@@ -68,21 +104,23 @@ final class PieceTemplate {
         : null;
   }
 
-  /** If the piece is one run of another buffer, makes the result read from there. */
-  boolean borrow(Memory memory) {
-    Source source = loop == null ? sources.list().getFirst() : null;
-    if (source == null
-        || source.buffer() == null
-        || !source.walk().isOneRun()
-        || !place.isOneRun()) {
-      return false;
-    }
-    memory.borrow(results[0], source.buffer(), place.layout.start() - source.walk().layout.start());
-    return true;
+  /** Whether it is a copy of consecutive elements. */
+  boolean isOneRun() {
+    return loop == null && sources.list().getFirst().walk().isOneRun() && place.isOneRun();
+  }
+
+  /** Makes the result read from where that run lies. */
+  void borrow(Memory memory) {
+    Source source = sources.list().getFirst();
+    memory.borrow(
+        results[0],
+        Objects.requireNonNull(source.buffer()),
+        place.layout.start() - source.walk().layout.start());
   }
 
   Template.Runner newRunner(Memory memory) {
-    return loop == null ? new Copier(memory) : new Computer(memory, loop);
+    Template.Runner runner = loop == null ? new Copier(memory) : new Computer(memory, loop);
+    return jammed == null ? runner : jammed.around(runner, memory);
   }
 
   private final class Copier implements Template.Runner {
@@ -131,7 +169,11 @@ final class PieceTemplate {
     private final Memory memory;
     private final Loop code;
     private final Strips.Cursor cursor;
-    private final @Nullable Object scratch = scatters ? results[0].type().newArray(strip) : null;
+    private final Object[] scratch =
+        Arrays.stream(results)
+            .filter(_ -> scatters)
+            .map(each -> each.type().newArray(strip))
+            .toArray();
 
     Computer(Memory memory, Loop code) {
       this.memory = memory;
@@ -145,21 +187,44 @@ final class PieceTemplate {
       for (long at = from; at < to; ) {
         int count = cursor.next(at, to);
         store(at, count);
-        at += count;
+        at +=
+            rowSteps != null && count == strips.boundary ? followingRows(at, to, rowSteps) : count;
       }
+    }
+
+    /** Goes on from a whole row without dividing, and gives the positions done, that row's too. */
+    private long followingRows(long at, long to, int[] steps) {
+      int row = (int) strips.boundary;
+      long rows = to - at < 2L * row ? 1 : (to - at) / row;
+      for (int slot = 0; slot < walks.length && rows > 1; slot++) {
+        rows = Math.min(rows, walks[slot].evenRuns(at, row));
+      }
+      for (long done = 1; done < rows; done++) {
+        cursor.frame.advance(steps);
+        code.run(cursor.frame, row);
+      }
+      return rows * row;
     }
 
     private void store(long at, int count) {
       Frame frame = cursor.frame;
-      if (scratch != null) {
-        frame.set(strips.slots(), scratch, 0);
+      if (scatters) {
+        frame.setAll(strips.slots(), scratch, 0);
         code.run(frame, count);
-        place.scatter(memory.array(results[0]), memory.origin(results[0]), at, count, scratch, 0);
+        for (int i = 0; i < results.length; i++) {
+          place.scatter(
+              memory.array(results[i]),
+              memory.origin(results[i]) - shifts[i],
+              at,
+              count,
+              scratch[i],
+              0);
+        }
         return;
       }
       long offset = place.offsetAt(at);
       for (int i = 0; i < results.length; i++) {
-        memory.point(frame, strips.slots() + i, results[i], offset);
+        memory.point(frame, strips.slots() + i, results[i], offset + shifts[i]);
       }
       code.run(frame, count);
     }

@@ -73,6 +73,11 @@ final class Run {
     caller = null;
   }
 
+  /** For a caller that works through a tiled stage itself. */
+  StageRun stage(int index) {
+    return (StageRun) stages[index];
+  }
+
   /** The memory of one member of the crew. Members keep their numbers from stage to stage. */
   synchronized Memory memory(int member) {
     while (memories.size() <= member) {

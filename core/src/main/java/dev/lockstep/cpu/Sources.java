@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Decides how each operand of a body is read, and which of them share a slot. */
 final class Sources {
@@ -62,9 +64,21 @@ final class Sources {
       }
       int distance =
           source.access() == Access.GATHERED ? source.shifts().indexOf(shift) * Bank.PITCH : shift;
-      addresses[index] = new Address(slot, distance, source.access() == Access.UNIFORM);
+      addresses[index] =
+          new Address(slot, distance, source.access() == Access.UNIFORM, arrayOf(slot));
       gathered += source.access() == Access.GATHERED || source.access() == Access.EITHER ? 1 : 0;
     }
+  }
+
+  /** Rows of one buffer that are read where they lie need only one register for its array. */
+  private int arrayOf(int slot) {
+    Source own = list.get(slot);
+    return IntStream.range(0, own.access() == Access.DIRECT ? slot : 0)
+        .filter(other ->
+            list.get(other).access() == Access.DIRECT
+                && Objects.equals(list.get(other).buffer(), own.buffer()))
+        .findFirst()
+        .orElse(slot);
   }
 
   private static Access access(Operand operand, Walk walk, long boundary, int panel) {

@@ -1,7 +1,6 @@
 package dev.lockstep.cpu;
 
 import dev.lockstep.engine.Settings;
-import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.ScanOrder;
 import dev.lockstep.plan.Stage;
 import dev.lockstep.scalar.Range;
@@ -44,11 +43,26 @@ final class StageRun implements Runnable {
       for (long tile = 0; tile < code.tiles; tile++) {
         worker(0).tile(tile);
       }
-    } else if (code.unpredictable) {
+    } else if (code.unpredictable && !stage.slides()) {
       aloneWhileBrief(threads);
     } else {
-      Crew.run(threads, code.tiles, (member, tile) -> worker(member).tile(tile));
+      long runs = stage.runs(threads);
+      Crew.run(threads, runs, (member, index) -> worker(member).tiles(index, runs));
     }
+    release();
+  }
+
+  /** Computes some positions on this thread, from what the buffers hold now. */
+  void part(long from, long to) {
+    Worker worker = worker(0);
+    worker.feeding.forget();
+    long tile = code.feeders.isEmpty() ? to - from : stage.tile();
+    for (long at = from; at < to; at += tile) {
+      worker.compute(at, Math.min(to, at + tile));
+    }
+  }
+
+  void release() {
     for (Worker worker : workers) {
       if (worker != null) {
         worker.release();
@@ -92,7 +106,7 @@ final class StageRun implements Runnable {
                   .partial(
                       group,
                       parts.get((int) (task % parts.size())),
-                      elements -> worker.feed(group.positions(), elements));
+                      elements -> worker.feeding.feed(group.positions(), elements));
         });
     for (int i = 0; i < groups.size(); i++) {
       ((ReductionRunner) worker(0).root)
@@ -113,62 +127,47 @@ final class StageRun implements Runnable {
 
   /** One thread's runners for the stage. */
   private final class Worker {
-    private final Memory memory;
-    private final Template.Runner[] feeders;
+    private final Feeding feeding;
     private final Template.Runner root;
 
     Worker(Memory memory) {
-      this.memory = memory;
       this.root = code.root.newRunner(memory);
-      this.feeders = new Template.Runner[code.feeders.size()];
-      Arrays.setAll(feeders, i -> code.feeders.get(i).newRunner(memory));
+      this.feeding = new Feeding(code, memory);
+    }
+
+    /** One of some equal runs of consecutive tiles. */
+    void tiles(long index, long runs) {
+      long each = code.tiles / runs;
+      long first = index * each + Math.min(index, code.tiles % runs);
+      long end = first + each + (index < code.tiles % runs ? 1 : 0);
+      for (long tile = first; tile < end; tile++) {
+        tile(tile);
+      }
     }
 
     void tile(long tile) {
-      run.checkCancelled();
       long from = tile * stage.tile();
-      long to = Math.min(code.size, from + stage.tile());
-      if (feeders.length > 0) {
-        feed(new Range(from, to - 1), null);
-      }
-      root.compute(from, to);
+      compute(from, Math.min(code.size, from + stage.tile()));
     }
 
     void scanTile(ScanOrder scan, long tile) {
       for (long step = 0; step < scan.steps(); step++) {
-        run.checkCancelled();
         Range positions = scan.positions(tile, step);
-        feed(positions, null);
-        root.compute(positions.min(), positions.max() + 1);
+        compute(positions.min(), positions.max() + 1);
       }
     }
 
-    void feed(Range positions, @Nullable Range elements) {
-      if (feeders.length == 0) {
-        return;
+    private void compute(long from, long to) {
+      run.checkCancelled();
+      if (!code.feeders.isEmpty()) {
+        feeding.feed(new Range(from, to - 1), null);
       }
-      @Nullable Range[] needs = code.bounds.needs(positions, elements);
-      for (int i = 0; i < feeders.length; i++) {
-        Range need = needs[i];
-        if (need != null && !code.feeders.get(i).borrow(need, memory)) {
-          for (Buffer result : stage.feeders().get(i).results()) {
-            if (result.equals(code.inPlace) && need.equals(positions)) {
-              memory.borrow(result, code.results[0], 0);
-            } else {
-              memory.moveWindow(result, need);
-            }
-          }
-          feeders[i].compute(need.min(), need.max() + 1);
-        }
-      }
+      root.compute(from, to);
     }
 
     void release() {
       root.release();
-      for (int i = 0; i < feeders.length; i++) {
-        feeders[i].release();
-        stage.feeders().get(i).results().forEach(memory::closeWindow);
-      }
+      feeding.release();
     }
   }
 }

@@ -7,13 +7,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How to walk one kind of kernel in strips. A template never touches an element itself. */
-sealed interface Template permits ElementwiseTemplate, ReductionTemplate, ScanTemplate {
+sealed interface Template
+    permits ElementwiseTemplate, ReductionTemplate, ScanTemplate, BlocksTemplate {
 
   static Template of(Kernel kernel, Loops loops) {
     return switch (kernel) {
       case Kernel.Elementwise elementwise -> new ElementwiseTemplate(elementwise, loops);
       case Kernel.Reduction reduction -> new ReductionTemplate(reduction, loops);
       case Kernel.Scan scan -> new ScanTemplate(scan, loops);
+      case Kernel.Blocks blocks -> new BlocksTemplate(blocks, loops);
       case Kernel.Whole _ -> throw new IllegalArgumentException("a procedure runs " + kernel);
     };
   }
@@ -29,9 +31,14 @@ sealed interface Template permits ElementwiseTemplate, ReductionTemplate, ScanTe
 
   Runner newRunner(Memory memory);
 
-  /** If these positions of the result lie ready in another buffer, points memory at them there. */
-  default boolean borrow(Range positions, Memory memory) {
+  /** Whether these positions of the result lie ready in another buffer. */
+  default boolean canBorrow(Range positions) {
     return false;
+  }
+
+  /** Points memory at them there. */
+  default void borrow(Range positions, Memory memory) {
+    throw new IllegalStateException("nothing to borrow");
   }
 
   /** The whole kernel as one call of one loop, if it can be that. */

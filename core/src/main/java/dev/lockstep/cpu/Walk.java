@@ -46,6 +46,18 @@ final class Walk {
     return rowStep == 1 ? rowsInBlock - position / row % rowsInBlock : 1;
   }
 
+  /** How many runs of {@code length} positions, from this one on, start evenly spaced. */
+  long evenRuns(long position, long length) {
+    return length == row
+        ? rowsInBlock - position / row % rowsInBlock
+        : (row - position % row) / length;
+  }
+
+  /** Their spacing, for a length that divides the row. */
+  int spacing(long length) {
+    return (int) (length == row ? rowStep : length * step);
+  }
+
   boolean isOneRun() {
     return oneRow && step == 1;
   }

@@ -4,6 +4,7 @@ import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Range;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How an array comes from its operands. The result's shape and type are kept beside the node. */
 public sealed interface Node {
@@ -12,11 +13,14 @@ public sealed interface Node {
     return switch (this) {
       case Map map -> map.formula().canFail();
       case Reduce reduce -> reduce.monoid().merge().canFail();
-      case Window window -> window.monoid().merge().canFail();
       case Scatter scatter -> scatter.monoid().merge().canFail();
       case Call call -> call.routine().canFail();
       case Result result ->
-          !(result.operation() instanceof Scan scan) || scan.monoid().merge().canFail();
+          switch (result.operation()) {
+            case Scan scan -> scan.monoid().merge().canFail();
+            case Window window -> window.merge().canFail();
+            case Loop _ -> true;
+          };
       case Input _, Index _, Table _, View _, Reshape _, Assemble _, Pack _ -> false;
     };
   }
@@ -51,9 +55,6 @@ public sealed interface Node {
    */
   record Reduce(Monoid monoid, List<Integer> axes) implements Node {}
 
-  /** The monoid over each run of {@code width} neighbours that fits along an axis. */
-  record Window(Monoid monoid, int axis, long width) implements Node {}
-
   /** The first operand's elements where the second holds, as far as they fit, and then zeros. */
   record Pack() implements Node {}
 
@@ -85,6 +86,25 @@ public sealed interface Node {
       boolean exclusive,
       boolean segmented,
       boolean inSequence)
+      implements Several {}
+
+  /**
+   * Merges the states in each box of {@code size} that fits. The operands are the parts of a state,
+   * and then the operator's parameters. The box is a line, unless the method is the sequential one.
+   *
+   * @param merge from two states and the parameters to one state
+   * @param before how many elements along each axis precede the site that wants the result, which
+   *     matters where a shift has a cost; or null, if any site will do
+   * @param method null to leave it to the cost model
+   * @param subtracts whether it is a sum that subtraction undoes exactly
+   */
+  record Window(
+      String name,
+      Formula merge,
+      Shape size,
+      @Nullable List<Long> before,
+      @Nullable Windowing method,
+      boolean subtracts)
       implements Several {}
 
   /**

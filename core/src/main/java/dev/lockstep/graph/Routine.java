@@ -30,7 +30,12 @@ public record Routine(Name name, List<Long> attributes, boolean canFail, Supplie
     /** From I32 successors in lists, each node's head times 2^32 plus its distance from there. */
     RANK_LISTS,
     /** From I32 successors in cycles, the least node of each one's cycle. */
-    LABEL_CYCLES
+    LABEL_CYCLES,
+    /**
+     * The I32 number of each element's region of equal values, from 1 in order of first elements,
+     * and 0 for zeros. The attribute is 1 if corners touch.
+     */
+    LABEL
   }
 
   /** A program whose inputs are the operands, and then these constants. */

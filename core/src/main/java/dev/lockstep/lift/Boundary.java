@@ -46,9 +46,11 @@ final class Boundary {
     List<Symbol> symbols = new ArrayList<>();
     for (Form form : forms) {
       symbols.add(
-          form instanceof Form.Tuple tuple
-              ? construct(tuple.type(), assemble(tuple.parts(), supply))
-              : new Symbol.Scalar(JavaTypes.held(supply.next())));
+          switch (form) {
+            case Form.Tuple tuple -> construct(tuple.type(), assemble(tuple.parts(), supply));
+            case Form.Constant constant -> new Symbol.Scalar(interpreter.integer(constant.value()));
+            case Form.Scalar _ -> new Symbol.Scalar(JavaTypes.held(supply.next()));
+          });
     }
     return symbols;
   }
@@ -70,6 +72,7 @@ final class Boundary {
       case Form.Scalar(ScalarType type) ->
           List.of(
               (value instanceof Symbol.Boxed box ? box.value() : Symbol.number(value)).to(type));
+      case Form.Constant _ -> List.of();
       case Form.Tuple(Class<?> type, List<Form> parts) -> {
         List<Expr> scalars = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {

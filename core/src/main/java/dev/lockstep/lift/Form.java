@@ -15,6 +15,9 @@ public sealed interface Form {
   /** A primitive, or as a result anything that can be converted to one. */
   record Scalar(ScalarType type) implements Form {}
 
+  /** An int that is known when the lambda is lifted, and so is no scalar of the formula. */
+  record Constant(int value) implements Form {}
+
   /** A record or a small array. */
   record Tuple(Class<?> type, List<Form> parts) implements Form {}
 
@@ -57,6 +60,7 @@ public sealed interface Form {
     for (Form form : forms) {
       switch (form) {
         case Scalar scalar -> types.add(scalar.type());
+        case Constant _ -> {}
         case Tuple tuple -> types.addAll(scalars(tuple.parts()));
       }
     }

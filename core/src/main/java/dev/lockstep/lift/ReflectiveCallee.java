@@ -40,9 +40,11 @@ record ReflectiveCallee(Object lambda, Contract contract) implements Callee {
     Object[] values = new Object[forms.size()];
     for (int i = 0; i < values.length; i++) {
       values[i] =
-          forms.get(i) instanceof Form.Tuple tuple
-              ? construct(tuple.type(), assemble(tuple.parts(), supply))
-              : supply.next();
+          switch (forms.get(i)) {
+            case Form.Tuple tuple -> construct(tuple.type(), assemble(tuple.parts(), supply));
+            case Form.Constant constant -> constant.value();
+            case Form.Scalar _ -> supply.next();
+          };
     }
     return values;
   }

@@ -46,11 +46,28 @@ final class Narrowing {
 
   private Narrowing() {}
 
+  /**
+   * Byte lanes are used only if all the work fits them, since converting costs more than it saves.
+   */
   static Formula apply(Formula formula) {
-    return formula.rewrite(Narrowing::narrow);
+    if (formula.resultTypes().stream().allMatch(type -> type.bits() <= Byte.SIZE)) {
+      Formula inBytes = formula.rewrite((builder, term, x) -> narrow(builder, term, x, true));
+      if (inBytes.terms().stream().allMatch(Narrowing::suitsBytes)) {
+        return inBytes;
+      }
+    }
+    return formula.rewrite((builder, term, x) -> narrow(builder, term, x, false));
   }
 
-  private static Expr narrow(FormulaBuilder builder, Term term, List<Expr> operands) {
+  private static boolean suitsBytes(Term term) {
+    return term.operands().isEmpty()
+        || (term.op() instanceof Primitive op
+            && op != Primitive.MUL
+            && term.type().bits() <= Byte.SIZE);
+  }
+
+  private static Expr narrow(
+      FormulaBuilder builder, Term term, List<Expr> operands, boolean toBytes) {
     Expr plain = builder.add(term.op(), term.type(), operands);
     if (plain.op() == Primitive.CAST && plain.type().isInteger()) {
       Expr whole = roundedQuotient(plain.operand(0));
@@ -60,7 +77,9 @@ final class Narrowing {
       Expr single = inSinglePrecision(plain.operand(0));
       return single != null ? single : plain;
     }
-    return dependsOnValuesAlone(term.op()) ? inNarrowLanes(plain, term.op(), operands) : plain;
+    return dependsOnValuesAlone(term.op())
+        ? inNarrowLanes(plain, term.op(), operands, toBytes)
+        : plain;
   }
 
   /** One operation on doubles that were all floats, as in {@code (float) Math.sqrt(x)}; or null. */
@@ -85,13 +104,13 @@ final class Narrowing {
         : DIVISIONS.contains(op);
   }
 
-  private static Expr inNarrowLanes(Expr plain, Op op, List<Expr> operands) {
+  private static Expr inNarrowLanes(Expr plain, Op op, List<Expr> operands, boolean toBytes) {
     ScalarType wide = operands.getLast().type();
     Range range = plain.range();
     for (Expr operand : operands) {
       range = range.union(operand.range());
     }
-    ScalarType lanes = ScalarType.holding(range);
+    ScalarType lanes = toBytes ? ScalarType.smallestHolding(range) : ScalarType.holding(range);
     if (!wide.isInteger() || lanes.bits() >= wide.bits()) {
       return plain;
     }
@@ -130,6 +149,6 @@ final class Narrowing {
   }
 
   private static Expr narrowed(Op op, Expr a, Expr b) {
-    return inNarrowLanes(a.apply(op, b), op, List.of(a, b));
+    return inNarrowLanes(a.apply(op, b), op, List.of(a, b), false);
   }
 }

@@ -9,8 +9,12 @@ import java.util.List;
 public final class Chooser {
   private final List<Decision> decisions = new ArrayList<>();
 
-  /** One way to do something. */
-  public record Option<T>(String name, Cost cost, T value) {}
+  /** One way to do something, with any remark to show if it wins. */
+  public record Option<T>(String name, Cost cost, T value, String remark) {
+    public Option(String name, Cost cost, T value) {
+      this(name, cost, value, "");
+    }
+  }
 
   /**
    * A choice that was made about an array.

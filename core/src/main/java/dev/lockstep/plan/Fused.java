@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +96,25 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
     return formula.resultType(0) == type
         ? this
         : combine(shape, List.of(this), x -> List.of(x.getFirst().to(type)));
+  }
+
+  /** Each result on its own. */
+  List<Fused> apart() {
+    return IntStream.range(0, formula.results().size())
+        .mapToObj(i -> new Fused(shape, formula.only(i), operands).withoutUnusedOperands())
+        .toList();
+  }
+
+  /** The type in which it is best stored. */
+  ScalarType narrowest() {
+    ScalarType type = formula.resultType(0);
+    ScalarType narrow = ScalarType.holding(formula.resultRange(0));
+    return type.isInteger() && narrow.bits() < type.bits() ? narrow : type;
+  }
+
+  /** The same values from a buffer that holds them. */
+  Fused loadedFrom(Buffer buffer) {
+    return of(Operand.whole(buffer, formula.resultRange(0))).cast(formula.resultType(0));
   }
 
   Fused view(Affine affine, Shape view) {

@@ -32,11 +32,13 @@ final class Fuser {
 
   private static final long MAX_UNSHARED = 1 << 21;
 
+  private static final int CHEAP = 2;
+
   record Result(List<Buffer> buffers, int inputs, List<Buffer> outputs, List<Kernel> kernels) {}
 
   private final Program program;
   private final Set<Integer> outputs;
-  private final Chooser chooser;
+  final Chooser chooser;
   private final List<Buffer> buffers = new ArrayList<>();
   private final List<Kernel> kernels = new ArrayList<>();
   private final Map<Integer, Fused> fused = new HashMap<>();
@@ -67,7 +69,10 @@ final class Fuser {
       if (demand[at] > 0) {
         Step step = program.step(at);
         fused.put(at, lower(step));
-        boolean computes = step.node() instanceof Node.Map || step.node() instanceof Node.Reduce;
+        boolean computes =
+            step.node() instanceof Node.Map
+                || step.node() instanceof Node.Reduce
+                || step.node() instanceof Node.Result;
         if (computes && isWorthStoring(at, demand[at])) {
           store(at);
         }
@@ -107,11 +112,7 @@ final class Fuser {
         List<Buffer> operands = step.operands().stream().map(this::whole).toList();
         yield loaded(step, results -> new Kernel.Call(call.routine(), operands, results));
       }
-      case Node.Result result -> {
-        Buffer buffer = shared.of(this, step, result);
-        yield Fused.of(Operand.whole(buffer, buffer.type().range()));
-      }
-      case Node.Window _ -> throw new IllegalStateException("windows are simplified before fusion");
+      case Node.Result result -> shared.of(this, step, result);
     };
   }
 
@@ -250,20 +251,53 @@ final class Fuser {
   /** Integers are stored as narrow as their range allows, unless they are an output anyway. */
   private ScalarType storedType(int at) {
     Fused value = get(at);
-    ScalarType type = value.formula().resultType(0);
-    ScalarType narrow = ScalarType.holding(value.formula().resultRange(0));
-    return type.isInteger() && !outputs.contains(at) && narrow.bits() < type.bits() ? narrow : type;
+    return outputs.contains(at) ? value.formula().resultType(0) : value.narrowest();
   }
 
   /** Gives a step its own kernel, and lets its later users load it. */
   private Fused store(int at) {
     Fused value = get(at);
-    Buffer buffer = fill(value.cast(storedType(at)));
-    Fused loaded =
-        Fused.of(Operand.whole(buffer, value.formula().resultRange(0)))
-            .cast(program.step(at).type());
+    Fused loaded = value.loadedFrom(fill(value.cast(storedType(at))));
     fused.put(at, loaded);
     return loaded;
+  }
+
+  /** Stores in one kernel those parts that take work, with integers as narrow as they can be. */
+  List<Fused> stored(List<Fused> parts) {
+    List<Fused> loaded = new ArrayList<>();
+    List<Fused> bodies = new ArrayList<>();
+    List<Buffer> results = new ArrayList<>();
+    for (Fused part : parts) {
+      if (part.streams().isEmpty() || (part.isCopy() && parts.size() > 1)) {
+        loaded.add(part);
+      } else {
+        bodies.add(part.cast(part.narrowest()));
+        results.add(newBuffer(part.narrowest(), part.shape()));
+        loaded.add(part.loadedFrom(results.getLast()));
+      }
+    }
+    if (!bodies.isEmpty()) {
+      Shape shape = parts.getFirst().shape();
+      Kernel.Piece whole = new Kernel.Piece(Fused.together(shape, bodies), Layout.dense(shape));
+      kernels.add(new Kernel.Elementwise(List.of(whole), results));
+    }
+    return loaded;
+  }
+
+  /**
+   * For a kernel that reads its operands twice and gathers nothing: the value as it is, if it is
+   * cheap and its operands are constant or lie as it does; otherwise a stored copy.
+   */
+  Fused plain(Fused value) {
+    boolean isPlain =
+        value.formula().cost() <= CHEAP
+            && !value.formula().canFail()
+            && value.operands().stream()
+                .allMatch(operand ->
+                    operand.buffer() != null
+                        && (operand.layout().isConstant()
+                            || operand.layout().movedBy(-operand.layout().start()).isDense()));
+    return isPlain ? value : value.loadedFrom(fill(value));
   }
 
   Buffer fill(Fused value) {

@@ -1,7 +1,9 @@
 package dev.lockstep.plan;
 
+import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Routine;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Recurrence;
@@ -9,7 +11,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pass that fills some buffers. A map or a reduction can compute any range of their positions.
@@ -27,6 +31,11 @@ public sealed interface Kernel {
       count += body.shape().size();
     }
     return count;
+  }
+
+  /** The ranges that it can compute start and end at multiples of this. */
+  default long quantum() {
+    return 1;
   }
 
   /** The buffers that it reads. */
@@ -95,12 +104,47 @@ public sealed interface Kernel {
 
     /** Whether it is a plain map. */
     public boolean isWhole() {
-      return pieces.size() == 1;
+      return pieces.size() == 1 && pieces.getFirst().shifts().size() == 1;
     }
   }
 
-  /** A body, and where in the results its elements go. Those offsets rise with position. */
-  record Piece(Fused body, Layout place) {}
+  /**
+   * A body, and where in the results its elements go. Those offsets rise with position.
+   *
+   * @param shifts if there are several, the body has a value for each, to go that much further on
+   */
+  record Piece(Fused body, Layout place, List<Long> shifts) {
+    Piece(Fused body, Layout place) {
+      this(body, place, List.of(0L));
+    }
+
+    /** Some of its indices along an axis. */
+    Piece along(int axis, long first, long step, long count) {
+      Affine some = Affine.identity(body.shape().rank()).with(axis, first, step);
+      return view(some, body.shape().with(axis, count));
+    }
+
+    Piece view(Affine affine, Shape shape) {
+      return new Piece(body.view(affine, shape), place.view(affine, shape), shifts);
+    }
+
+    /** Its whole groups of so many rows along the first axis, with a value for each row. */
+    public Piece jammed(int rows) {
+      return together(
+          IntStream.range(0, rows)
+              .mapToObj(row -> along(0, row, rows, body.shape().extent(0) / rows))
+              .toList());
+    }
+
+    /** For pieces whose places differ only in where they start. */
+    static Piece together(List<Piece> pieces) {
+      Layout first = pieces.getFirst().place();
+      return new Piece(
+          Fused.together(first.shape(), pieces.stream().map(Piece::body).toList()),
+          first,
+          pieces.stream().map(piece -> piece.place().start() - first.start()).toList());
+    }
+  }
 
   /** Feeds the body's results to a monoid. The body's axes are in the order's sequence. */
   record Reduction(Fused body, Monoid monoid, ReductionOrder order, List<Buffer> results)
@@ -130,6 +174,62 @@ public sealed interface Kernel {
     @Override
     public List<Formula> operators() {
       return List.of(recurrence.turn());
+    }
+  }
+
+  /**
+   * Windows along an axis, a block of {@code width} at a time. The body gives a state and the
+   * parameters, from operands as for a {@link Scan}. The results are filled up to whole blocks.
+   */
+  record Blocks(Fused body, Formula merge, int axis, long width, List<Buffer> results)
+      implements Kernel {
+    /** Shorter rows are not worth a call each, and may not fill a vector. */
+    public static final int LONG_ROW = 64;
+
+    /** What a scalar instruction costs, in the lanes of a vector one. */
+    private static final int SCALAR = 8;
+
+    /** What one result costs, where rows are {@code inner} long. */
+    static double operations(Formula merge, long inner) {
+      double each = 3 * merge.cost() + (5 + 2 * PassGrouping.STORE) * merge.results().size();
+      return each * (inner < LONG_ROW ? SCALAR : 1 + (double) LONG_ROW / inner);
+    }
+
+    @Override
+    public double operations() {
+      return body.shape().size() * operations(merge, inner());
+    }
+
+    @Override
+    public List<Fused> bodies() {
+      return List.of(body);
+    }
+
+    @Override
+    public List<Formula> operators() {
+      return List.of(merge);
+    }
+
+    @Override
+    public long quantum() {
+      return width * inner();
+    }
+
+    /** The elements in a row. */
+    public long inner() {
+      return body.shape().strides()[axis];
+    }
+
+    /** The body's position where a block starts. */
+    public long sourceOf(long block) {
+      long blocks = body.shape().extent(axis) / width;
+      return (block / blocks * body.shape().extent(axis) + block % blocks * width) * inner();
+    }
+
+    /** How many windows start in a block. */
+    public long windowsIn(long block) {
+      long length = body.shape().extent(axis);
+      return Math.min(width, length - width + 1 - block % (length / width) * width);
     }
   }
 
@@ -194,7 +294,9 @@ public sealed interface Kernel {
     }
   }
 
-  record Iteration(Node.Loop loop, List<Buffer> operands, List<Buffer> results)
+  /** With a packing, the operands that are arrays and the results hold bits. */
+  record Iteration(
+      Node.Loop loop, List<Buffer> operands, List<Buffer> results, @Nullable BitPacking packing)
       implements OnBuffers {
     /** If nothing else, its progress callback may throw. */
     @Override

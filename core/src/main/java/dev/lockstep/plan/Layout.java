@@ -5,6 +5,7 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Range;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,28 @@ public final class Layout {
 
   public Layout movedBy(long distance) {
     return new Layout(shape, start + distance, strides.clone());
+  }
+
+  /** Its only index along the first axis, so many times over and {@code stride} apart. */
+  Layout repeated(long times, long stride) {
+    long[] repeated = strides.clone();
+    repeated[0] = stride;
+    return new Layout(shape.with(0, times), start, repeated);
+  }
+
+  /** Whether it walks a box of a dense array, with the axes in their order. */
+  boolean isBoxIn(Shape whole) {
+    long[] dense = whole.strides();
+    return strides.length == dense.length
+        && IntStream.range(0, dense.length)
+            .allMatch(axis ->
+                (shape.extent(axis) == 1 || strides[axis] == dense[axis])
+                    && corner(whole, axis) + shape.extent(axis) <= whole.extent(axis));
+  }
+
+  /** Where such a box starts along an axis. */
+  long corner(Shape whole, int axis) {
+    return start / whole.strides()[axis] % whole.extent(axis);
   }
 
   /** The same offsets in the same order under another shape, or null if no strides give that. */
@@ -140,7 +163,22 @@ public final class Layout {
 
   /** The least and greatest offset among some positions. */
   public Range offsets(Range positions) {
+    if (rises()) {
+      return new Range(offsetAt(positions.min()), offsetAt(positions.max()));
+    }
     return offsets(0, shape.size(), positions.min(), positions.max()).plus(Range.of(start));
+  }
+
+  /** Whether no offset is less than the one before. */
+  private boolean rises() {
+    long span = 0;
+    for (int axis = strides.length - 1; axis >= 0; axis--) {
+      if (shape.extent(axis) > 1 && strides[axis] < span) {
+        return false;
+      }
+      span += strides[axis] * (shape.extent(axis) - 1);
+    }
+    return true;
   }
 
   /** The same within one block of {@code size} positions, which spans the axes from this one on. */

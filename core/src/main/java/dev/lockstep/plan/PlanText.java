@@ -44,7 +44,9 @@ public final class PlanText {
           "stage %d: %s%s",
           i + 1,
           stage.root() instanceof Kernel.Whole ? "whole" : count(stage.tiles(), "tile"),
-          stage.splitsReduction() ? ", split along the reduction" : "");
+          stage.splitsReduction()
+              ? ", split along the reduction"
+              : stage.slides() ? ", sliding" : "");
       for (Kernel kernel : stage.kernels()) {
         writer.kernel(kernel, stage.feeders().contains(kernel));
         notes.apply(kernel).forEach(note -> writer.line(2, "%s", note));
@@ -65,6 +67,8 @@ public final class PlanText {
               map.isWhole() ? "map" : count(map.pieces().size(), "piece");
           case Kernel.Reduction reduction -> reduction(reduction);
           case Kernel.Scan scan -> scan(scan);
+          case Kernel.Blocks blocks ->
+              "windows of " + blocks.width() + ", by two scans of each block";
           case Kernel.Pack pack -> "pack of " + pack.body().shape();
           case Kernel.Scatter scatter ->
               "scatter (%s) of %s, in %s"
@@ -76,7 +80,7 @@ public final class PlanText {
               call.routine().name().name().toLowerCase(Locale.ROOT).replace('_', ' ')
                   + " of "
                   + name(call.operands().getFirst());
-          case Kernel.Iteration _ -> "loop";
+          case Kernel.Iteration loop -> loop.packing() == null ? "loop" : "loop on bits";
         };
     line(1, "%s = %s%s", results, kind, feeder ? ", kept in cache" : "");
     // Pieces with one formula, such as the edges of a padded array, are shown by the largest.
@@ -146,6 +150,10 @@ public final class PlanText {
                     Locale.ROOT, "%s (%.3g ms)", option.name(), option.cost().nanos() / 1e6))
             .collect(joining(" over "));
     line(0, "for %s %s, chose %s", decision.question(), decision.shape(), options);
+    String remark = decision.options().getFirst().remark();
+    if (!remark.isEmpty()) {
+      line(1, "%s", remark);
+    }
   }
 
   private static String count(long count, String noun) {

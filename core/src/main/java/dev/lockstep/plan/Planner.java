@@ -9,8 +9,22 @@ public final class Planner {
 
   public static Plan plan(Program program) {
     Chooser chooser = new Chooser();
-    Program simple = Simplifier.simplify(program);
-    Fuser.Result fused = Fuser.fuse(simple, chooser);
+    return arrange(fuse(program, chooser), chooser);
+  }
+
+  /** The plan for one turn of a loop. */
+  public static Plan body(Kernel.Iteration iteration) {
+    Chooser chooser = new Chooser();
+    Fuser.Result fused = fuse(iteration.loop().body(), chooser);
+    BitPacking packing = iteration.packing();
+    return arrange(packing == null ? fused : BitSlicer.slice(fused, packing), chooser);
+  }
+
+  static Fuser.Result fuse(Program program, Chooser chooser) {
+    return Splicer.splice(Fuser.fuse(Simplifier.simplify(program), chooser));
+  }
+
+  private static Plan arrange(Fuser.Result fused, Chooser chooser) {
     List<Kernel> kernels = Siblings.merge(fused.kernels());
     List<Stage> stages = Tiler.stages(kernels, fused.outputs(), chooser);
     return new Plan(fused.buffers(), fused.inputs(), fused.outputs(), stages, chooser.decisions());

@@ -11,7 +11,6 @@ import java.util.List;
 
 /** Makes the kernel for a scan. It reads its operands twice, so only the cheapest are fused in. */
 final class ScanLowering {
-  private static final int CHEAP = 2;
 
   private ScanLowering() {}
 
@@ -31,10 +30,7 @@ final class ScanLowering {
                   x -> List.of(x.get(0).or(x.get(1))))
               : starts);
     }
-    operands.replaceAll(operand ->
-        isPlain(operand)
-            ? operand
-            : Fused.of(Operand.whole(fuser.fill(operand), operand.formula().resultRange(0))));
+    operands.replaceAll(fuser::plain);
     Fused body = Fused.together(shape, operands);
     Recurrence recurrence =
         Recurrence.of(
@@ -59,15 +55,5 @@ final class ScanLowering {
     Affine along = new Affine(List.of(scan.reverse() ? line.size() - 1 : 0), moves);
     return Fused.combine(
         shape, List.of(Fused.positions(line).view(along, shape)), x -> List.of(x.getFirst().eq(0)));
-  }
-
-  private static boolean isPlain(Fused value) {
-    return value.formula().cost() <= CHEAP
-        && !value.formula().canFail()
-        && value.operands().stream()
-            .allMatch(operand ->
-                operand.buffer() != null
-                    && (operand.layout().isConstant()
-                        || operand.layout().movedBy(-operand.layout().start()).isDense()));
   }
 }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Gives an operation with several results one kernel, however many steps pick from it. */
 final class SharedResults {
@@ -15,7 +16,7 @@ final class SharedResults {
 
   private final Program program;
   private final Map<Key, List<Integer>> wanted = new HashMap<>();
-  private final Map<Key, Map<Integer, Buffer>> made = new HashMap<>();
+  private final Map<Key, Map<Integer, Fused>> made = new HashMap<>();
 
   SharedResults(Program program) {
     this.program = program;
@@ -28,36 +29,62 @@ final class SharedResults {
     }
   }
 
-  Buffer of(Fuser fuser, Step step, Node.Result result) {
-    Map<Integer, Buffer> buffers =
+  Fused of(Fuser fuser, Step step, Node.Result result) {
+    Map<Integer, Fused> results =
         made.computeIfAbsent(
             new Key(result.operation(), step.operands()), key -> lower(fuser, step, key));
-    return Objects.requireNonNull(buffers.get(result.index()));
+    return Objects.requireNonNull(results.get(result.index()));
   }
 
-  private Map<Integer, Buffer> lower(Fuser fuser, Step step, Key key) {
+  private Map<Integer, Fused> lower(Fuser fuser, Step step, Key key) {
     List<Integer> indices = Objects.requireNonNull(wanted.get(key));
-    Map<Integer, Buffer> results = new HashMap<>();
-    switch (key.operation()) {
-      case Node.Scan scan ->
-          ScanLowering.lower(fuser, step, scan, indices)
-              .forEach(buffer -> results.put(indices.get(results.size()), buffer));
-      case Node.Loop loop ->
-          iteration(fuser, step, loop).forEach(buffer -> results.put(results.size(), buffer));
+    List<Fused> values =
+        switch (key.operation()) {
+          case Node.Scan scan -> loaded(ScanLowering.lower(fuser, step, scan, indices));
+          case Node.Loop loop -> loaded(iteration(fuser, step, loop));
+          case Node.Window window ->
+              WindowLowering.lower(
+                  fuser, step, window, program.step(step.operands().getFirst()).shape());
+        };
+    Map<Integer, Fused> results = new HashMap<>();
+    for (int i = 0; i < values.size(); i++) {
+      results.put(key.operation() instanceof Node.Scan ? indices.get(i) : i, values.get(i));
     }
     return results;
   }
 
+  private static List<Fused> loaded(List<Buffer> buffers) {
+    return buffers.stream()
+        .map(each -> Fused.of(Operand.whole(each, each.type().range())))
+        .toList();
+  }
+
   private List<Buffer> iteration(Fuser fuser, Step step, Node.Loop loop) {
-    List<Buffer> operands = step.operands().stream().map(fuser::whole).toList();
-    List<Buffer> results =
-        step.operands().stream()
-            .skip(Node.Loop.STATE)
-            .limit(loop.parts())
-            .map(program::step)
-            .map(first -> fuser.newBuffer(first.type(), first.shape()))
+    BitPacking packing = BitSlicer.packing(loop);
+    List<Buffer> operands = new ArrayList<>();
+    List<Buffer> results = new ArrayList<>();
+    for (int at : step.operands()) {
+      Step operand = program.step(at);
+      boolean packs = packing != null && operand.shape().size() > 1;
+      operands.add(
+          packing != null && packs
+              ? packing.pack(fuser, fuser.plain(fuser.get(at)))
+              : fuser.whole(at));
+      if (operands.size() > Node.Loop.STATE && results.size() < loop.parts()) {
+        results.add(
+            fuser.newBuffer(
+                operands.getLast().type(), packs ? operands.getLast().shape() : operand.shape()));
+      }
+    }
+    fuser.add(new Kernel.Iteration(loop, operands, results, packing));
+    return packing == null
+        ? results
+        : IntStream.range(0, loop.parts())
+            .mapToObj(part ->
+                packing.unpack(
+                    fuser,
+                    results.get(part),
+                    program.step(step.operands().get(Node.Loop.STATE + part)).shape()))
             .toList();
-    fuser.add(new Kernel.Iteration(loop, operands, results));
-    return results;
   }
 }

@@ -11,8 +11,30 @@ import org.jspecify.annotations.Nullable;
  *
  * @param feeders each follows those that it reads
  * @param tile how many of the root's positions make a tile
+ * @param halo if feeders keep what the next tile needs again, how many tiles' work it takes to
+ *     start without that; otherwise 0
  */
-public record Stage(List<Kernel> feeders, Kernel root, long tile) {
+public record Stage(List<Kernel> feeders, Kernel root, long tile, double halo) {
+  /** A thread's start may add this share to its work. */
+  private static final double FAIR_START = 1 / 32.0;
+
+  Stage(List<Kernel> feeders, Kernel root, long tile) {
+    this(feeders, root, tile, 0);
+  }
+
+  public boolean slides() {
+    return halo > 0;
+  }
+
+  /** Into how many runs of consecutive tiles the work is best divided. */
+  public long runs(int threads) {
+    if (!slides()) {
+      return tiles();
+    }
+    long each = (long) (tiles() * FAIR_START / halo / threads);
+    return Math.clamp(
+        each > 0 ? each * threads : Math.min(threads, (long) (2 * tiles() / halo)), 1, tiles());
+  }
 
   public List<Kernel> kernels() {
     List<Kernel> kernels = new ArrayList<>(feeders);

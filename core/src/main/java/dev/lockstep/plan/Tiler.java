@@ -29,7 +29,10 @@ final class Tiler {
   /** A feeder may repeat this much of its work before larger tiles are tried. */
   private static final double FAIR_REPETITION = 1.15;
 
-  private static final int MAX_FEEDERS = 16;
+  /** As a share of a tile, a halo that is worth keeping. */
+  private static final double MIN_HALO = 0.02;
+
+  private static final int MAX_FEEDERS = 32;
   private static final int MIN_TILES = 4;
 
   /** Results per tile of a reduction that vectorises across them. */
@@ -87,7 +90,12 @@ final class Tiler {
     feeders.addFirst(kernel);
     Stage best = null;
     double least = Double.MAX_VALUE;
-    for (long work = TILE; work <= MAX_TILE; work *= 2) {
+    Stage sliding = sliding(feeders, stage.root());
+    if (sliding != null) {
+      best = sliding;
+      least = operations(sliding, repetitions(sliding));
+    }
+    for (long work = TILE; work <= MAX_TILE && sliding == null; work *= 2) {
       Stage candidate = tiled(feeders, stage.root(), work);
       double[] repetitions = repetitions(candidate);
       // Few tiles keep threads idle, which is worth it only if they skip most of the work.
@@ -118,6 +126,37 @@ final class Tiler {
                 new Option<>("tile by tile", new Cost(least, 0), true),
                 new Option<>("through memory", apart, false)));
     return feeds ? best : null;
+  }
+
+  /**
+   * The stage with feeders that keep their halos; or null, if there is none that moves steadily on.
+   */
+  private static @Nullable Stage sliding(List<Kernel> feeders, Kernel root) {
+    Stage stage = tiled(feeders, root, TILE);
+    if (stage.splitsReduction() || stage.scanOrder() != null || stage.tiles() < MIN_TILES) {
+      return null;
+    }
+    Bounds bounds = new Bounds(stage);
+    long middle = stage.tiles() / 2;
+    @Nullable Range[] now = bounds.needs(stage.positions(middle), null, Bounds.Stock.NONE);
+    @Nullable Range[] next = bounds.needs(stage.positions(middle + 1), null, Bounds.Stock.NONE);
+    double halo = 0;
+    for (int i = 0; i < now.length; i++) {
+      Range first = now[i];
+      Range second = next[i];
+      if (first == null || second == null) {
+        continue;
+      }
+      double size = (double) feeders.get(i).results().getFirst().shape().size();
+      if (second.min() < first.min() || second.max() < first.max() || first.length() > size / 2) {
+        return null;
+      }
+      // A feeder that skips elements gains nothing from what it kept.
+      if (first.contains(second.min()) || feeders.get(i).quantum() > 1) {
+        halo = Math.max(halo, first.length() / size * stage.tiles() - 1);
+      }
+    }
+    return halo > MIN_HALO ? new Stage(feeders, root, stage.tile(), halo) : null;
   }
 
   /** A scan computes only its own tiles, so it can feed only a map that reads it in step. */
@@ -175,10 +214,10 @@ final class Tiler {
         long first = (order.chunks() - 1) * sample / 4 * order.chunkLength();
         Range elements =
             new Range(first, Math.min(order.length(), first + order.chunkLength()) - 1);
-        needs = bounds.needs(positions, elements);
+        needs = bounds.needs(positions, elements, Bounds.Stock.NONE);
         turns *= (double) order.length() / order.chunkLength();
       } else {
-        needs = bounds.needs(positions, null);
+        needs = bounds.needs(positions, null, Bounds.Stock.NONE);
       }
       for (int i = 0; i < needs.length; i++) {
         Kernel feeder = stage.feeders().get(i);
@@ -186,6 +225,9 @@ final class Tiler {
         double share =
             need == null ? 0 : (double) need.length() / feeder.results().getFirst().shape().size();
         worst[i] = Math.max(worst[i], turns * share);
+        if (stage.slides() && worst[i] > 1) {
+          worst[i] = 1 + Math.min(worst[i] - 1, 2 * stage.halo() / stage.tiles());
+        }
       }
     }
     return worst;
@@ -220,6 +262,8 @@ final class Tiler {
           wholeRounds
               ? Math.ceilDiv(tile, inner) * inner
               : Math.ceilDiv(tile, MIN_ACROSS) * MIN_ACROSS;
+    } else if (root.quantum() > 1) {
+      tile = Math.ceilDiv(tile, root.quantum()) * root.quantum();
     } else {
       for (Operand operand : root.bodies().getFirst().operands()) {
         tile = Math.max(tile, operand.panel());

@@ -32,6 +32,11 @@ public enum ScalarType {
     return I16.range.contains(range) ? I16 : I32.range.contains(range) ? I32 : I64;
   }
 
+  /** The same, or a byte where that is enough. */
+  public static ScalarType smallestHolding(Range range) {
+    return I8.range.contains(range) ? I8 : U8.range.contains(range) ? U8 : holding(range);
+  }
+
   /** The type that a Java primitive means: the signed one, where two share it. */
   public static ScalarType storedAs(Class<?> primitive) {
     for (ScalarType type : values()) {

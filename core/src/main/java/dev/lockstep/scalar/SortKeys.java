@@ -12,6 +12,12 @@ public final class SortKeys {
     return turned(value.isNaN().select(value.constant(Double.NaN), value).bits());
   }
 
+  /** For floats: the same, with NaN at either end. */
+  public static Expr of(Expr value, boolean nanIsGreatest) {
+    Expr key = turned(value.bits());
+    return value.isNaN().select(nanIsGreatest ? key.highest() : key.lowest(), key);
+  }
+
   /** The same, except that the two zeros are equal, as they must be for a stable order. */
   public static Expr forEquality(Expr value) {
     return of(value.type().isFloat() ? value.plus(0) : value);

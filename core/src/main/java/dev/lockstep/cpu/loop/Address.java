@@ -6,21 +6,26 @@ package dev.lockstep.cpu.loop;
  * instruction.
  *
  * @param uniform whether it is one element for the whole strip
+ * @param array the slot whose array it uses: its own, or an earlier one that always has the same
  */
-public record Address(int slot, int distance, boolean uniform) {
+public record Address(int slot, int distance, boolean uniform, int array) {
+  public Address(int slot, int distance, boolean uniform) {
+    this(slot, distance, uniform, slot);
+  }
+
   public static Address stream(int slot) {
     return new Address(slot, 0, false);
   }
 
   public Address asStream() {
-    return new Address(slot, distance, false);
+    return new Address(slot, distance, false, array);
   }
 
   Address asUniform() {
-    return new Address(slot, distance, true);
+    return new Address(slot, distance, true, array);
   }
 
   public Address movedBy(int slots) {
-    return new Address(slot + slots, distance, uniform);
+    return new Address(slot + slots, distance, uniform, array + slots);
   }
 }

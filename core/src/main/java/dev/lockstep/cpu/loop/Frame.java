@@ -57,6 +57,13 @@ public final class Frame {
     offsets[slot] = offset;
   }
 
+  /** Moves each of the first slots on by its own distance. */
+  public void advance(int[] distances) {
+    for (int slot = 0; slot < distances.length; slot++) {
+      offsets[slot] += distances[slot];
+    }
+  }
+
   /** Sets consecutive slots. */
   public void setAll(int firstSlot, Object[] bank, int offset) {
     for (int i = 0; i < bank.length; i++) {

@@ -7,9 +7,9 @@ import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A formula with the addresses of its arguments and results: what a generated method computes. */
@@ -188,16 +188,16 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
     return all;
   }
 
-  /** The element type of each slot that it really reads or writes. */
-  Map<Integer, ScalarType> slotTypes() {
-    Map<Integer, ScalarType> types = new TreeMap<>();
+  /** The element type at each address that it really reads or writes. */
+  Map<Address, ScalarType> usedAddresses() {
+    Map<Address, ScalarType> types = new LinkedHashMap<>();
     for (Term term : terms()) {
       if (term.op() instanceof Op.Argument argument) {
-        types.put(arguments.get(argument.index()).slot(), term.type());
+        types.put(arguments.get(argument.index()), term.type());
       }
     }
     for (int i = 0; i < results.size(); i++) {
-      types.put(results.get(i).slot(), formula.resultType(i));
+      types.put(results.get(i), formula.resultType(i));
     }
     return types;
   }

@@ -22,30 +22,43 @@ final class Slots {
   static final int INDEX = 2;
   static final int END = 3;
 
-  private record Locals(int array, int offset) {}
-
   private final CodeBuilder code;
   private final List<Address> arguments;
-  private final Map<Integer, Locals> locals = new HashMap<>();
+
+  // The local variable for each slot.
+  private final Map<Integer, Integer> arrays = new HashMap<>();
+  private final Map<Integer, Integer> offsets = new HashMap<>();
+
   private int index = INDEX;
   private int ahead;
 
   Slots(CodeBuilder code, Segment segment) {
     this.code = code;
     this.arguments = segment.arguments();
-    for (Map.Entry<Integer, ScalarType> slot : segment.slotTypes().entrySet()) {
-      Locals own =
-          new Locals(code.allocateLocal(TypeKind.REFERENCE), code.allocateLocal(TypeKind.INT));
-      locals.put(slot.getKey(), own);
-      code.aload(FRAME_LOCAL).getfield(FRAME, "arrays", CD_Object.arrayType());
-      code.loadConstant(slot.getKey()).aaload();
-      if (slot.getValue() != ScalarType.REFERENCE) {
-        code.checkcast(arrayOf(slot.getValue()));
-      }
-      code.astore(own.array());
-      code.aload(FRAME_LOCAL).getfield(FRAME, "offsets", CD_int.arrayType());
-      code.loadConstant(slot.getKey()).iaload().istore(own.offset());
+    segment
+        .usedAddresses()
+        .forEach((address, type) -> {
+          arrays.computeIfAbsent(address.array(), slot -> unpackArray(slot, type));
+          offsets.computeIfAbsent(address.slot(), this::unpackOffset);
+        });
+  }
+
+  private int unpackArray(int slot, ScalarType type) {
+    int local = code.allocateLocal(TypeKind.REFERENCE);
+    code.aload(FRAME_LOCAL).getfield(FRAME, "arrays", CD_Object.arrayType());
+    code.loadConstant(slot).aaload();
+    if (type != ScalarType.REFERENCE) {
+      code.checkcast(arrayOf(type));
     }
+    code.astore(local);
+    return local;
+  }
+
+  private int unpackOffset(int slot) {
+    int local = code.allocateLocal(TypeKind.INT);
+    code.aload(FRAME_LOCAL).getfield(FRAME, "offsets", CD_int.arrayType());
+    code.loadConstant(slot).iaload().istore(local);
+    return local;
   }
 
   static ClassDesc arrayOf(ScalarType type) {
@@ -60,7 +73,7 @@ final class Slots {
 
   /** Pushes the object in an argument's slot. */
   void reference(Op.Argument argument) {
-    code.aload(Objects.requireNonNull(locals.get(arguments.get(argument.index()).slot())).array());
+    code.aload(Objects.requireNonNull(arrays.get(arguments.get(argument.index()).array())));
   }
 
   void address(Op.Argument argument) {
@@ -69,8 +82,8 @@ final class Slots {
 
   /** Pushes the array and the current element's index in it. */
   void address(Address address) {
-    Locals own = Objects.requireNonNull(locals.get(address.slot()));
-    code.aload(own.array()).iload(own.offset());
+    code.aload(Objects.requireNonNull(arrays.get(address.array())));
+    code.iload(Objects.requireNonNull(offsets.get(address.slot())));
     if (!address.uniform()) {
       code.iload(index).iadd();
     }

@@ -1,5 +1,6 @@
 package dev.lockstep.cpu.loop;
 
+import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.reflect.Array;
 import java.util.Arrays;
@@ -14,11 +15,18 @@ final class TieredSegment extends Tiered<Body> implements Pass {
   /** Shorter strips are left to the scalar form. */
   static final int MIN_STRIP = 8;
 
+  /** Shorter tails are too. */
+  private static final int MIN_REPEATED = 4;
+
   /** A prime, so that each segment of a loop has its turn. */
   private static final int TIMING_GAP = 49_999;
 
   private final Segment segment;
   private final int perTurn;
+
+  // The slots of the arrays that it reads and writes; no targets, unless it only maps.
+  private final int[] sources;
+  private final int[] targets;
 
   /** Set before the vector form exists. */
   private int lanes = 1;
@@ -32,6 +40,11 @@ final class TieredSegment extends Tiered<Body> implements Pass {
     super(segment.scalarReason() == null ? vectorising : Vectorising.NEVER);
     this.segment = segment;
     this.perTurn = segment.formula().cost() + segment.arguments().size() + segment.results().size();
+    boolean maps =
+        segment.storing() instanceof Storing.InPlace && !segment.formula().has(Op::isGuard);
+    this.sources = segment.arguments().stream().mapToInt(Address::array).distinct().toArray();
+    this.targets =
+        segment.results().stream().filter(_ -> maps).mapToInt(Address::array).distinct().toArray();
     this.general =
         segment.hasShortcuts() ? new TieredSegment(segment.general(), vectorising) : null;
     this.scalar = general != null ? general.scalar : LoopEmitter.scalar(segment);
@@ -54,7 +67,12 @@ final class TieredSegment extends Tiered<Body> implements Pass {
       scalar.run(frame, from, to);
       return;
     }
-    for (int done = watched(vector, frame, from, to); done < to; ) {
+    int done = watched(vector, frame, from, to);
+    int left = to - done;
+    if (left >= MIN_REPEATED && left < lanes && done > from && canRepeat(frame)) {
+      done = Math.max(done, vector.run(frame, to - lanes, to));
+    }
+    while (done < to) {
       int end = done + Math.min(to - done, general == null ? DETOUR : Bank.STRIP);
       if (general == null) {
         scalar.run(frame, done, end);
@@ -63,6 +81,21 @@ final class TieredSegment extends Tiered<Body> implements Pass {
       }
       done = end == to ? end : vector.run(frame, end, to);
     }
+  }
+
+  /**
+   * Whether computing some elements twice does no harm, so that a last vector can take the tail.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  private boolean canRepeat(Frame frame) {
+    for (int target : targets) {
+      for (int source : sources) {
+        if (frame.arrays[target] == frame.arrays[source]) {
+          return false;
+        }
+      }
+    }
+    return targets.length > 0;
   }
 
   /** Now and then, the start of a call is timed. */
@@ -146,9 +179,9 @@ final class TieredSegment extends Tiered<Body> implements Pass {
     Frame frame = new Frame(segment.slots(), 0, segment.foldLanes(), Faults.unwatched());
     int length = count + segment.farthest();
     segment
-        .slotTypes()
-        .forEach((slot, type) -> {
-          if (type == ScalarType.REFERENCE) {
+        .usedAddresses()
+        .forEach((address, type) -> {
+          if (type == ScalarType.REFERENCE || frame.arrays[address.array()] != null) {
             // Without its function, a call is skipped: users' code must never see made-up data.
             return;
           }
@@ -156,7 +189,7 @@ final class TieredSegment extends Tiered<Body> implements Pass {
           for (int i = 0; i < length && type != ScalarType.BOOL; i++) {
             Array.setByte(array, i, (byte) 1);
           }
-          frame.set(slot, array, 0);
+          frame.set(address.array(), array, 0);
         });
     return frame;
   }

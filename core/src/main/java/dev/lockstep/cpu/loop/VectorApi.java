@@ -191,6 +191,15 @@ final class VectorApi {
         result, "fromArray", MethodTypeDesc.of(result, SPECIES, Slots.arrayOf(type), CD_int));
   }
 
+  /** From species, array and index. */
+  void loadBoolsAsBytes() {
+    ClassDesc bytes = vectorOf(ScalarType.I8);
+    code.invokestatic(
+        bytes,
+        "fromBooleanArray",
+        MethodTypeDesc.of(bytes, SPECIES, Slots.arrayOf(ScalarType.BOOL), CD_int));
+  }
+
   /**
    * From vector, array and index. Bools come as bytes, since the JIT does not inline a mask's
    * store.

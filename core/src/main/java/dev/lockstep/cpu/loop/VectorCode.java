@@ -26,6 +26,9 @@ final class VectorCode implements LoopEmitter.Turn {
   private final ScalarCode scalars;
   private final int[] locals;
 
+  /** Not where an argument may be held in a register. */
+  private final boolean loadsBoolsAsBytes;
+
   /** The lane type of each term's vector; for a mask, that of the vectors it fits. */
   private final ScalarType[] carriers;
 
@@ -39,6 +42,7 @@ final class VectorCode implements LoopEmitter.Turn {
     this.terms = segment.terms();
     this.invariants = segment.invariants();
     this.lanes = lanes;
+    this.loadsBoolsAsBytes = !segment.folds();
     this.scalars = scalars;
     this.locals = new int[terms.size()];
     this.carriers = new ScalarType[terms.size()];
@@ -231,6 +235,15 @@ final class VectorCode implements LoopEmitter.Turn {
       return carrier;
     }
     if (op == Primitive.CAST) {
+      if (typeOf(first) == ScalarType.BOOL
+          && terms.get(first).op() instanceof Op.Argument stored
+          && loadsBoolsAsBytes
+          && lanes.carrier(term.type()).bits() == Byte.SIZE) {
+        api.species(term.type());
+        scalars.slots().address(stored);
+        api.loadBoolsAsBytes();
+        return term.type();
+      }
       return cast(first, term.type());
     }
     ScalarType carrier = push(first);

@@ -2,6 +2,7 @@ package dev.lockstep.cpu.routine;
 
 import dev.lockstep.cpu.loop.Faults;
 import dev.lockstep.cpu.loop.Frame;
+import dev.lockstep.scalar.SortingNetwork;
 
 /**
  * Sorts many short rows at once. With the rows as columns, each comparison of Batcher's odd-even
@@ -24,18 +25,13 @@ final class NetworkSort {
   void sort(Object items, int rows) {
     int length = job.length;
     job.blocks.copy(items, 0, 1, length, columns, 0, ROWS, 1, length, rows);
-    for (int run = 1; run < length; run *= 2) {
-      for (int gap = run; gap > 0; gap /= 2) {
-        for (int low = 0; low + gap < length; low++) {
-          boolean inOneMerge = (low ^ (low + gap)) < 2 * run;
-          if (inOneMerge && ((low & gap) == 0) == (gap == run)) {
-            frame.set(0, columns, low * ROWS);
-            frame.set(1, columns, (low + gap) * ROWS);
-            job.exchange.run(frame, rows);
-          }
-        }
-      }
-    }
+    SortingNetwork.sort(
+        length,
+        (low, high) -> {
+          frame.set(0, columns, low * ROWS);
+          frame.set(1, columns, high * ROWS);
+          job.exchange.run(frame, rows);
+        });
     job.blocks.copy(columns, 0, 1, ROWS, items, 0, length, 1, rows, length);
   }
 }

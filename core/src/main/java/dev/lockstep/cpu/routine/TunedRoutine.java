@@ -15,6 +15,9 @@ public interface TunedRoutine {
     int size = (int) call.operands().getFirst().shape().size();
     return switch (call.routine().name()) {
       case SORT, ARGSORT -> new Sorter(new SortJob(call, loops));
+      case LABEL ->
+          new Labeller(
+              call.operands().getFirst(), call.routine().attributes().getFirst() == 1, loops);
       case COUNT_BYTES -> new ByteCounter(size);
       case RANK_LISTS -> new ListRanker(size, false);
       case LABEL_CYCLES -> new ListRanker(size, true);

@@ -1,0 +1,107 @@
+package dev.lockstep.plan;
+
+import dev.lockstep.graph.Affine;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.graph.Windowing;
+import dev.lockstep.plan.Chooser.Option;
+import dev.lockstep.schedule.Schedule;
+import dev.lockstep.schedule.Schedules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Chooses how to reduce a window, and adds the kernels. The choice changes how floats round, so it
+ * looks at nothing but the shapes and the operator.
+ */
+final class WindowLowering {
+  /** Past this width, taking each element in turn is never the cheapest. */
+  private static final int MAX_ONE_BY_ONE = 16;
+
+  private final Fuser fuser;
+  private final Node.Window window;
+  private final Shape shape;
+  private final int parts;
+  private final List<Fused> operands;
+
+  private WindowLowering(Fuser fuser, Step step, Node.Window window, Shape source) {
+    this.fuser = fuser;
+    this.window = window;
+    this.shape = step.shape();
+    this.parts = window.merge().results().size();
+    this.operands = fuser.operands(step, source);
+  }
+
+  /** Each part of the state, for every position of the window. */
+  static List<Fused> lower(Fuser fuser, Step step, Node.Window window, Shape source) {
+    WindowLowering lowering = new WindowLowering(fuser, step, window, source);
+    List<Option<Supplier<List<Fused>>>> options =
+        lowering.methods().stream().map(lowering::option).toList();
+    String question = "a window (%s) of %s over".formatted(window.name(), window.size());
+    return fuser.chooser.choose(question, source, options).get();
+  }
+
+  private List<Windowing> methods() {
+    if (window.method() != null) {
+      return List.of(window.method());
+    }
+    long width = window.size().size();
+    List<Windowing> methods = new ArrayList<>();
+    if (width <= MAX_ONE_BY_ONE) {
+      methods.add(Windowing.COMMUTATIVE);
+    }
+    methods.addAll(
+        Long.bitCount(width) == 1
+            ? List.of(Windowing.PREFIX)
+            : List.of(Windowing.SHORTEST, Windowing.SPLIT, Windowing.INTERSECT));
+    methods.add(Windowing.BLOCKS);
+    return methods;
+  }
+
+  private Option<Supplier<List<Fused>>> option(Windowing method) {
+    String name = method.name().toLowerCase(Locale.ROOT);
+    if (method == Windowing.BLOCKS) {
+      return new Option<>(
+          name,
+          new Cost(shape.size() * Kernel.Blocks.operations(window.merge(), inner()), 0),
+          this::blocks);
+    }
+    Schedule schedule = Schedules.of(method, window.size(), window.before(), window.subtracts());
+    double operations = PassGrouping.of(schedule, window.merge(), parts).operations();
+    return new Option<>(
+        name,
+        new Cost(shape.size() * operations, 0),
+        () -> new ScheduleLowering(fuser, window, schedule, shape, operands).results(),
+        schedule.counts());
+  }
+
+  private int axis() {
+    return IntStream.range(0, shape.rank())
+        .filter(axis -> window.size().extent(axis) > 1)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private long inner() {
+    return shape.strides()[axis()];
+  }
+
+  private List<Fused> blocks() {
+    Shape source = operands.getFirst().shape();
+    Fused body = Fused.together(source, operands.stream().map(fuser::plain).toList());
+    long width = window.size().size();
+    Shape whole = shape.with(axis(), Math.ceilDiv(shape.extent(axis()), width) * width);
+    List<Buffer> results =
+        window.merge().resultTypes().stream().map(type -> fuser.newBuffer(type, whole)).toList();
+    fuser.add(new Kernel.Blocks(body, window.merge(), axis(), width, results));
+    return results.stream()
+        .map(result ->
+            Fused.of(Operand.whole(result, result.type().range()))
+                .view(Affine.identity(shape.rank()), shape))
+        .toList();
+  }
+}
