@@ -104,6 +104,11 @@ public final class Images {
     return Morphology.of("closing", x, footprint).close(x);
   }
 
+  /** Looks for a template, which has as many axes as the image. */
+  public static TemplateMatch match(NdArray image, NdArray template) {
+    return TemplateMatch.of(image, template);
+  }
+
   /**
    * Numbers the connected regions of a mask, or of equal integers, from 1 in the order of their
    * first elements. Zeros are the background, and stay 0. The result is I32.

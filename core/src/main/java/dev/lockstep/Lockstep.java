@@ -653,4 +653,32 @@ public final class Lockstep {
   public static NdArray logaddexp(NdArray x, NdArray y) {
     return Operation.LOGADDEXP.of(x, y);
   }
+
+  // Fourier transforms of any length, along the last axis unless another is given, scaled as
+  // NumPy's.
+
+  /** F64 for integers. */
+  public static Complex fft(NdArray x) {
+    return fft(Complex.of(x), -1);
+  }
+
+  public static Complex fft(NdArray x, int axis) {
+    return fft(Complex.of(x), axis);
+  }
+
+  public static Complex fft(Complex x) {
+    return fft(x, -1);
+  }
+
+  public static Complex fft(Complex x, int axis) {
+    return Fourier.together(Fourier.forward("fft", x, axis));
+  }
+
+  public static Complex ifft(Complex x) {
+    return ifft(x, -1);
+  }
+
+  public static Complex ifft(Complex x, int axis) {
+    return Fourier.together(Fourier.inverse("ifft", x, axis));
+  }
 }

@@ -104,7 +104,8 @@ final class Retention {
 
   private static int ownCost(Node node) {
     return switch (node) {
-      case Node.Input _, Node.Index _, Node.View _, Node.Reshape _, Node.Table _ -> 0;
+      case Node.Input _, Node.Index _, Node.View _, Node.Reshape _, Node.Table _, Node.Chosen _ ->
+          0;
       case Node.Map map -> map.formula().cost();
       case Node.Assemble _ -> COSTLY / 2;
       case Node.Reduce _, Node.Pack _, Node.Scatter _, Node.Call _, Node.Result _ -> COSTLY;

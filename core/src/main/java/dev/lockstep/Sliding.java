@@ -78,12 +78,7 @@ record Sliding(Placement placement, @Nullable Windowing method) {
     Formula merge = operator.merge().apply(state.stream().map(NdArray::type).toList());
     Node.Window window =
         new Node.Window(
-            operator.name(),
-            merge,
-            line.size(),
-            line.befores(),
-            method,
-            operator.algebra() == Algebra.EXACT_SUM);
+            operator.name(), merge, line.size(), line.befores(), method, operator.trait());
     Shape positions = line.positions(state.getFirst().extents());
     NdArray[] operands =
         Stream.concat(state.stream(), operator.parameters().stream()).toArray(NdArray[]::new);

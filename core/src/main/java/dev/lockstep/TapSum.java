@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  * are written out in one formula, and a reduction adds those up, so that the running sum is loaded
  * and stored once for many terms.
  *
- * @param weights in the window's shape; or null
+ * @param weights in the window's shape, and if they vary with axes for the positions too; or null
  * @param own arrays with a value for each position
  */
 record TapSum(Placement placement, NdArray padded, @Nullable NdArray weights, List<NdArray> own) {
-  private static final int MAX_WRITTEN_OUT = Integer.getInteger("wo", 12);
+  private static final int MAX_WRITTEN_OUT = 12;
 
   /** Adds one element's term. Without weights, it is given the element again in their place. */
   @FunctionalInterface
@@ -51,7 +51,8 @@ record TapSum(Placement placement, NdArray padded, @Nullable NdArray weights, Li
             ? windows
             : weights.reshape(
                 LongStream.concat(
-                        Arrays.stream(weights.shape()), LongStream.generate(() -> 1).limit(rank))
+                        Arrays.stream(weights.shape()),
+                        LongStream.generate(() -> 1).limit(2L * rank - weights.ndim()))
                     .toArray());
     List<NdArray> operands = new ArrayList<>();
     for (int tap = 0; tap < group; tap++) {

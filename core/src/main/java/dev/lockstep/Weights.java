@@ -2,6 +2,7 @@ package dev.lockstep;
 
 import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.ScalarType;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
@@ -65,8 +66,8 @@ record Weights(Shape shape, double[] values) {
 
   private static double commonDivisor(double[] wholes) {
     return Arrays.stream(wholes)
-        .mapToObj(value -> java.math.BigInteger.valueOf((long) value))
-        .reduce(java.math.BigInteger.ZERO, java.math.BigInteger::gcd)
+        .mapToObj(value -> BigInteger.valueOf((long) value))
+        .reduce(BigInteger.ZERO, BigInteger::gcd)
         .doubleValue();
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockstep;
 
+import dev.lockstep.graph.Node;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
@@ -33,6 +34,8 @@ record WindowOperator(
   enum Algebra {
     ORDERED,
     COMMUTATIVE,
+    /** Commutative, and the first part of the state is the same everywhere. */
+    COUNTING,
     /** A value merged with itself is that value. */
     IDEMPOTENT,
     FLOAT_SUM,
@@ -101,7 +104,7 @@ record WindowOperator(
         },
         _ -> Spread.merge(type),
         List.of(),
-        Algebra.COMMUTATIVE);
+        skipsNaN ? Algebra.COMMUTATIVE : Algebra.COUNTING);
   }
 
   /** Any monoid whose result is one array. Its last operands are {@code parameters}. */
@@ -149,6 +152,14 @@ record WindowOperator(
                 x -> List.of(op.apply(x.get(0), x.get(1)))),
         List.of(),
         algebra);
+  }
+
+  Node.Window.Trait trait() {
+    return switch (algebra) {
+      case EXACT_SUM -> Node.Window.Trait.SUBTRACTS;
+      case COUNTING -> Node.Window.Trait.COUNTS;
+      default -> Node.Window.Trait.NONE;
+    };
   }
 
   /** Whether a run of the border's constant has the state of one such element. */

@@ -26,6 +26,7 @@ import dev.lockstep.NdArray;
 import dev.lockstep.Pointers;
 import dev.lockstep.Scan;
 import dev.lockstep.Segments;
+import dev.lockstep.Similarity;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -110,6 +111,12 @@ record Workload(List<String> inputs, Job job) {
       case "window_max" -> of(compile(x -> x.window(25, 25).border(Border.NEAREST).max()), "x");
       case "rolling_min" -> of(compile(x -> x.window(1000).min()), "x");
       case "label" -> of(compile(mask -> Images.label(mask, Connectivity.FULL)), "mask");
+      case "match_template" ->
+          of(
+              compile((image, template) ->
+                  Images.match(image, template).scores(Similarity.COEFFICIENT)),
+              "image",
+              "template");
       case "prefix_sum" -> of(compile(x -> x.cumsum()), "x");
       case "segmented_scan" ->
           of(

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * so they give way before the heap runs out.
  */
 final class Pool {
-  private static final int MAX_ARRAYS = 64;
+  private static final int MAX_ARRAYS = 256;
   private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
   /** Shorter arrays are quicker to allocate than to look for. */

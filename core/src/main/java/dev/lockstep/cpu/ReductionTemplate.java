@@ -6,6 +6,7 @@ import dev.lockstep.cpu.loop.Blocks;
 import dev.lockstep.cpu.loop.Frame;
 import dev.lockstep.cpu.loop.Loop;
 import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Operand;
@@ -46,6 +47,9 @@ final class ReductionTemplate implements Template {
 
   /** The most results that are reduced side by side. */
   final int width;
+
+  /** No group crosses a multiple of this. */
+  private final long row;
 
   /** Whether strips pass through scratch, which limits their length. */
   final boolean usesScratch;
@@ -90,7 +94,8 @@ final class ReductionTemplate implements Template {
     long rows = order.chunks() > 1 ? 1 : Math.min(order.outer(), Bank.STRIP / order.lanes());
     this.width =
         (int) (order.dealing() instanceof InRuns ? rows : Math.min(order.inner(), Bank.STRIP));
-    long boundary = order.lanes() == 1 ? order.inner() : order.length() * order.inner();
+    this.row = order.lanes() == 1 ? longRow(kernel) : order.inner();
+    long boundary = order.lanes() == 1 ? row : order.length() * order.inner();
     this.sources =
         new Sources(kernel.body().operands(), boundary, order.dealing() instanceof InRuns, loops);
 
@@ -126,6 +131,17 @@ final class ReductionTemplate implements Template {
     both.addAll(state.addresses(state.slots()));
     this.merge = withParameters(monoid.merge(), both, 2, loops);
     this.finish = loops.get(monoid.finish(), first, results);
+  }
+
+  /** Groups stop where an operand's long rows do, so that loops read it where it lies. */
+  private static long longRow(Kernel.Reduction kernel) {
+    long shortest = kernel.order().inner();
+    for (Operand operand : kernel.body().streams()) {
+      Shape rows = operand.layout().merged().shape();
+      long own = rows.extent(rows.rank() - 1);
+      shortest = own >= Strips.LONG_ROW && shortest % own == 0 ? own : shortest;
+    }
+    return shortest;
   }
 
   private int streams(int operations) {
@@ -211,10 +227,7 @@ final class ReductionTemplate implements Template {
   }
 
   Group groupAt(long first, long end) {
-    long room =
-        order.dealing() instanceof InRuns
-            ? width
-            : Math.min(width, order.inner() - first % order.inner());
+    long room = order.dealing() instanceof InRuns ? width : Math.min(width, row - first % row);
     return new Group(first, (int) Math.min(room, end - first));
   }
 

@@ -30,6 +30,7 @@ final class Sweeps {
   private final Map<Buffer, Object> temporaries = new HashMap<>();
 
   /** The arrays of each turn of a sweep. */
+  @SuppressWarnings("ArrayRecordComponent")
   record Turn(Storage[] inputs, Object[] outputs) {}
 
   Sweeps(CpuExecutable body, Skew skew, Run outer) {
@@ -55,7 +56,7 @@ final class Sweeps {
   void sweep(List<Turn> turns) {
     int levels = turns.size() * plan.stages().size();
     long rows = skew.rows();
-    int shares = Math.clamp(rows / Math.max(1, 2 * levels * skew.reach()), 1, Settings.threads());
+    int shares = Math.clamp(rows / Math.max(1, 2L * levels * skew.reach()), 1, Settings.threads());
     Crew.run(
         shares,
         shares,

@@ -21,7 +21,7 @@ public sealed interface Node {
             case Window window -> window.merge().canFail();
             case Loop _ -> true;
           };
-      case Input _, Index _, Table _, View _, Reshape _, Assemble _, Pack _ -> false;
+      case Input _, Index _, Table _, View _, Reshape _, Assemble _, Pack _, Chosen _ -> false;
     };
   }
 
@@ -66,6 +66,13 @@ public sealed interface Node {
    */
   record Scatter(Monoid monoid, boolean hasIdentity) implements Node {}
 
+  /**
+   * The operand itself, which was built in the cheapest of some ways. Only {@code explain} cares.
+   */
+  record Chosen(String question, List<Way> ways) implements Node {
+    public record Way(String name, double operations) {}
+  }
+
   record Call(Routine routine) implements Node {}
 
   /** One result of an operation that has several. */
@@ -96,7 +103,6 @@ public sealed interface Node {
    * @param before how many elements along each axis precede the site that wants the result, which
    *     matters where a shift has a cost; or null, if any site will do
    * @param method null to leave it to the cost model
-   * @param subtracts whether it is a sum that subtraction undoes exactly
    */
   record Window(
       String name,
@@ -104,8 +110,17 @@ public sealed interface Node {
       Shape size,
       @Nullable List<Long> before,
       @Nullable Windowing method,
-      boolean subtracts)
-      implements Several {}
+      Trait trait)
+      implements Several {
+    /** What a planner may rely on. */
+    public enum Trait {
+      NONE,
+      /** It is a sum that subtraction undoes exactly. */
+      SUBTRACTS,
+      /** The first part of the state is the length of its run, and so is known for each step. */
+      COUNTS
+    }
+  }
 
   /**
    * Steps some arrays until a limit or a condition. After the three operands that are named here

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -88,7 +89,7 @@ final class BitSlicer {
   }
 
   private static boolean isStencil(Kernel kernel, List<Buffer> arrays, long rows) {
-    if (!(kernel instanceof Kernel.Elementwise map)) {
+    if (!(kernel instanceof Kernel.Elementwise map) || map.quantum() > 1) {
       return false;
     }
     Shape shape = map.results().getFirst().shape();
@@ -139,7 +140,7 @@ final class BitSlicer {
     List<List<Long>> cuts = new ArrayList<>();
     for (int axis = 0; axis < shape.rank(); axis++) {
       long extent = axis == 0 ? rows : shape.extent(axis);
-      Set<Long> own = new java.util.TreeSet<>(List.of(0L, extent));
+      Set<Long> own = new TreeSet<>(List.of(0L, extent));
       for (Piece piece : pieces) {
         long first = piece.place().corner(shape, axis);
         own.add(first % extent);

@@ -112,6 +112,17 @@ final class Fuser {
         List<Buffer> operands = step.operands().stream().map(this::whole).toList();
         yield loaded(step, results -> new Kernel.Call(call.routine(), operands, results));
       }
+      case Node.Chosen chosen ->
+          chooser.choose(
+              chosen.question(),
+              shape,
+              chosen.ways().stream()
+                  .map(way ->
+                      new Option<>(
+                          way.name(),
+                          new Cost(way.operations(), 0),
+                          get(step.operands().getFirst())))
+                  .toList());
       case Node.Result result -> shared.of(this, step, result);
     };
   }
@@ -196,7 +207,7 @@ final class Fuser {
       return pieces.getFirst().body();
     }
     Buffer buffer = newBuffer(step.type(), step.shape());
-    kernels.add(new Kernel.Elementwise(pieces, List.of(buffer)));
+    kernels.add(new Kernel.Elementwise(AlikePieces.merged(program, step, pieces), List.of(buffer)));
     return Fused.of(Operand.whole(buffer, Objects.requireNonNull(range)));
   }
 

@@ -33,7 +33,9 @@ public sealed interface Kernel {
     return count;
   }
 
-  /** The ranges that it can compute start and end at multiples of this. */
+  /**
+   * It fills exactly the range that it is asked for, if that starts and ends at multiples of this.
+   */
   default long quantum() {
     return 1;
   }
@@ -100,6 +102,24 @@ public sealed interface Kernel {
         bodies.add(piece.body());
       }
       return bodies;
+    }
+
+    @Override
+    public long evaluations() {
+      return pieces.stream()
+          .mapToLong(piece -> piece.body().shape().size() * piece.shifts().size())
+          .sum();
+    }
+
+    /** The trailing axes that one evaluation's values fall within. */
+    @Override
+    public long quantum() {
+      Shape shape = results.getFirst().shape();
+      long block = 1;
+      for (int axis = shape.rank() - 1; block <= pieces.getFirst().shifts().getLast(); axis--) {
+        block *= shape.extent(axis);
+      }
+      return block;
     }
 
     /** Whether it is a plain map. */

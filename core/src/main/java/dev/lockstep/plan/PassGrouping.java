@@ -1,6 +1,9 @@
 package dev.lockstep.plan;
 
+import dev.lockstep.graph.Node;
+import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.schedule.Schedule;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -22,13 +25,29 @@ record PassGrouping(BitSet stored, double operations) {
   private static final List<Integer> MOST_TAPS = List.of(2, 3, 4, 5, 6, 8, 12);
 
   /** The cheapest grouping, if reading an element of the source takes {@code perTap}. */
-  static PassGrouping of(Schedule schedule, Formula merge, double perTap) {
+  static PassGrouping of(Schedule schedule, Node.Window window, double perTap) {
+    Formula merge =
+        window.trait() == Node.Window.Trait.COUNTS
+            ? withKnownCounts(window.merge())
+            : window.merge();
     List<PassGrouping> ways = new ArrayList<>();
     for (int most : MOST_TAPS) {
       ways.add(grouped(schedule, merge, perTap, most, false));
       ways.add(grouped(schedule, merge, perTap, most, true));
     }
     return Collections.min(ways, Comparator.comparingDouble(PassGrouping::operations));
+  }
+
+  private static Formula withKnownCounts(Formula merge) {
+    List<ScalarType> state = merge.resultTypes();
+    return Formula.of(
+        Collections.nCopies(2, state).stream().flatMap(List::stream).toList(),
+        x -> {
+          List<Expr> arguments = new ArrayList<>(x);
+          arguments.set(0, x.getFirst().constant(2));
+          arguments.set(state.size(), x.getFirst().constant(3));
+          return merge.on(arguments).subList(1, state.size());
+        });
   }
 
   /** A step's formula, as the loads that it makes and what they cost. */

@@ -4,18 +4,19 @@ import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Expr;
-import dev.lockstep.scalar.Formula;
 import dev.lockstep.schedule.Schedule;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Runs a schedule as maps over views, each on just the sites that its later steps need. */
 final class ScheduleLowering {
   /** The sites from {@code first} to {@code last} along each axis. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Box(long[] first, long[] last) {
     Box movedBy(List<Long> distance) {
       return new Box(
@@ -33,13 +34,13 @@ final class ScheduleLowering {
       return Shape.of(each(axis -> last[axis] - first[axis] + 1));
     }
 
-    private long[] each(java.util.function.IntToLongFunction value) {
+    private long[] each(IntToLongFunction value) {
       return IntStream.range(0, first.length).mapToLong(value).toArray();
     }
   }
 
   private final Fuser fuser;
-  private final Formula merge;
+  private final Node.Window window;
   private final Schedule schedule;
   private final List<Fused> source;
   private final List<Fused> parameters;
@@ -51,9 +52,9 @@ final class ScheduleLowering {
   ScheduleLowering(
       Fuser fuser, Node.Window window, Schedule schedule, Shape shape, List<Fused> operands) {
     this.fuser = fuser;
-    this.merge = window.merge();
+    this.window = window;
     this.schedule = schedule;
-    this.source = operands.subList(0, merge.results().size());
+    this.source = operands.subList(0, window.merge().results().size());
     this.parameters = operands.subList(source.size(), operands.size());
     this.boxes = new Box[schedule.steps().size()];
     boxes[boxes.length - 1] =
@@ -67,7 +68,7 @@ final class ScheduleLowering {
 
   List<Fused> results() {
     Fused together = Fused.together(source.getFirst().shape(), source);
-    BitSet stored = PassGrouping.of(schedule, merge, together.operations()).stored();
+    BitSet stored = PassGrouping.of(schedule, window, together.operations()).stored();
     for (int at = 0; at < boxes.length; at++) {
       List<Fused> value = value(at);
       values.add(stored.get(at) ? fuser.stored(value) : value);
@@ -81,7 +82,7 @@ final class ScheduleLowering {
       case Schedule.Own _ -> source;
       case Schedule.Start start -> read(start.value(), at);
       case Schedule.Fetch fetch -> read(fetch.value(), at);
-      case Schedule.Combine _ -> combined(at, merge::on);
+      case Schedule.Combine _ -> combined(at, window.merge()::on);
       case Schedule.Remove _ -> combined(at, x -> List.of(x.get(0).minus(x.get(1))));
     };
   }

@@ -69,7 +69,7 @@ public record Skew(long rows, long reach, long band, long turns) {
     stage.feeders().forEach(feeder -> fed.addAll(feeder.results()));
     long reach = 0;
     for (Kernel kernel : stage.kernels().reversed()) {
-      if (!(kernel instanceof Kernel.Elementwise map) || kernel.canFail()) {
+      if (!(kernel instanceof Kernel.Elementwise map) || kernel.canFail() || kernel.quantum() > 1) {
         return rows;
       }
       Range own =

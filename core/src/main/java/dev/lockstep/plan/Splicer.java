@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ final class Splicer {
       Kernel next = kernel;
       if (kernel instanceof Kernel.Elementwise map
           && map.results().size() == 1
+          && map.quantum() == 1
           && map.evaluations() >= MIN_SIZE) {
         Kernel.Elementwise cut = map;
         for (Buffer source : map.sources()) {
@@ -123,7 +125,7 @@ final class Splicer {
 
   /** The indices at which some read passes from one piece to another, with both ends. */
   private List<Long> cuts(List<Operand> reads, int axis, long extent) {
-    Set<Long> cuts = new java.util.TreeSet<>(List.of(0L, extent));
+    Set<Long> cuts = new TreeSet<>(List.of(0L, extent));
     for (Operand read : reads) {
       for (Piece piece : pieces) {
         long first =

@@ -262,7 +262,8 @@ final class Tiler {
           wholeRounds
               ? Math.ceilDiv(tile, inner) * inner
               : Math.ceilDiv(tile, MIN_ACROSS) * MIN_ACROSS;
-    } else if (root.quantum() > 1) {
+    } else if (root instanceof Kernel.Blocks
+        || (root.quantum() > 1 && root.quantum() * MIN_TILES <= shape.size())) {
       tile = Math.ceilDiv(tile, root.quantum()) * root.quantum();
     } else {
       for (Operand operand : root.bodies().getFirst().operands()) {

@@ -58,7 +58,10 @@ final class WindowLowering {
         Long.bitCount(width) == 1
             ? List.of(Windowing.PREFIX)
             : List.of(Windowing.SHORTEST, Windowing.SPLIT, Windowing.INTERSECT));
-    methods.add(Windowing.BLOCKS);
+    // Its counts would differ from row to row, and cost this axis and the next a division each.
+    if (window.trait() != Node.Window.Trait.COUNTS) {
+      methods.add(Windowing.BLOCKS);
+    }
     return methods;
   }
 
@@ -70,8 +73,10 @@ final class WindowLowering {
           new Cost(shape.size() * Kernel.Blocks.operations(window.merge(), inner()), 0),
           this::blocks);
     }
-    Schedule schedule = Schedules.of(method, window.size(), window.before(), window.subtracts());
-    double operations = PassGrouping.of(schedule, window.merge(), parts).operations();
+    Schedule schedule =
+        Schedules.of(
+            method, window.size(), window.before(), window.trait() == Node.Window.Trait.SUBTRACTS);
+    double operations = PassGrouping.of(schedule, window, parts).operations();
     return new Option<>(
         name,
         new Cost(shape.size() * operations, 0),

@@ -20,14 +20,14 @@ final class Identities {
       case BITCAST -> a.op() == op ? a.operand(0) : bitsOfZero(a, type);
       case NOT -> a.op() == op ? a.operand(0) : null;
       case SELECT -> select(a, operands.get(1), b);
-      case ADD -> type.isInteger() ? sum(a, b) : null;
-      case MUL -> type.isInteger() ? without(1, a, b) : null;
+      case ADD -> type.isInteger() ? sum(a, b) : withoutFloat(-0.0, a, b);
+      case MUL -> type.isInteger() ? without(1, a, b) : withoutFloat(1, a, b);
       case DIV ->
           b.op() instanceof Op.Literal divisor && ScalarType.hasExactReciprocal(divisor.asDouble())
               ? a.times(1 / divisor.asDouble())
               : null;
       case AND, OR, XOR -> logic(op, a, b);
-      case SUB -> type.isInteger() && b.is(0) ? a : null;
+      case SUB -> (type.isInteger() ? b.is(0) : isFloat(b, 0.0)) ? a : null;
       case SHL, SHR, USHR -> b.is(0) ? a : null;
       case MIN -> a.isHighest() ? b : null;
       case MAX -> a.isLowest() ? b : null;
@@ -54,6 +54,15 @@ final class Identities {
 
   private static @Nullable Expr without(long neutral, Expr a, Expr b) {
     return a.is(neutral) ? b : b.is(neutral) ? a : null;
+  }
+
+  private static @Nullable Expr withoutFloat(double neutral, Expr a, Expr b) {
+    return isFloat(a, neutral) ? b : isFloat(b, neutral) ? a : null;
+  }
+
+  private static boolean isFloat(Expr x, double value) {
+    return x.op() instanceof Op.Literal literal
+        && literal.bits() == Double.doubleToRawLongBits(value);
   }
 
   private static @Nullable Expr select(Expr condition, Expr yes, Expr no) {

@@ -18,7 +18,8 @@ public record Spread(Expr count, Expr pivot, Expr distance, Expr squares) {
   public static final int SQUARES = 3;
 
   public static Spread of(Expr x, boolean skipsNaN) {
-    Expr zero = x.constant(0);
+    // The one zero that can be left out of a sum.
+    Expr zero = x.constant(-0.0);
     return skipsNaN
         ? new Spread(x.eq(x).to(x.type()), x.isNaN().select(zero, x), zero, zero)
         : new Spread(x.constant(1), x, zero, zero);
@@ -28,12 +29,27 @@ public record Spread(Expr count, Expr pivot, Expr distance, Expr squares) {
     return Formula.of(Collections.nCopies(8, type), x -> at(x, 0).and(at(x, 4)).parts());
   }
 
-  private static Spread at(List<Expr> x, int first) {
+  /** From the parts that start at a place in a list. */
+  public static Spread at(List<Expr> x, int first) {
     return new Spread(x.get(first), x.get(first + 1), x.get(first + 2), x.get(first + 3));
   }
 
   public List<Expr> parts() {
     return List.of(count, pivot, distance, squares);
+  }
+
+  public Expr mean() {
+    return pivot.plus(distance);
+  }
+
+  /** The sum of the elements' squares. */
+  public Expr energy() {
+    return squares.plus(count.times(mean()).times(mean()));
+  }
+
+  /** From this mean to another's. */
+  public Expr gapTo(Spread other) {
+    return other.pivot.minus(pivot).plus(other.distance.minus(distance));
   }
 
   /** Chan, Golub and LeVeque's update. An empty run borrows the other's pivot. */
@@ -42,7 +58,7 @@ public record Spread(Expr count, Expr pivot, Expr distance, Expr squares) {
     Expr other = later.count.eq(0).select(own, later.pivot);
     Expr total = count.plus(later.count);
     Expr share = later.count.div(total.max(total.constant(1)));
-    Expr gap = other.minus(own).plus(later.distance.minus(distance));
+    Expr gap = other.minus(own).minus(distance.minus(later.distance));
     Expr moved = gap.times(share);
     return new Spread(
         total,

@@ -78,7 +78,7 @@ class FusionTest {
   void windowsNeedOnlyBandsOfRows() {
     NdArray smooth = PIXELS.window(3, 3).border(Border.NEAREST).mean();
     assertThat(round(smooth).astype(DType.U8).explain())
-        .startsWith("3 kernels in 1 stage")
+        .startsWith("2 kernels in 1 stage")
         .contains("of 16 bits", "on all threads");
     assertThat(smooth.window(5, 5).border(Border.REFLECT).max().explain()).contains(" in 1 stage");
   }
