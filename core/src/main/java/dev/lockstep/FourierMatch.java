@@ -124,7 +124,8 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
     return Lockstep.iterate(scores, doubtful)
         .until(state -> state.get(1).any().not())
         .applyAll(state -> {
-          Counted found = state.get(1).flatnonzero(batch);
+          NdArray later = state.get(1).and(state.get(1).cumsum().gt(batch));
+          Counted found = state.get(1).xor(later).flatnonzero(batch);
           // A batch that is not full repeats its first tile.
           NdArray chosen =
               Lockstep.where(
@@ -139,9 +140,7 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
                   scoring.direct(patches),
                   Combiner.LAST,
                   "match");
-          return List.of(
-              Views.reshape(next, scores.extents()),
-              state.get(1).and(Lockstep.arange(count).gt(chosen.max())));
+          return List.of(Views.reshape(next, scores.extents()), later);
         })
         .getFirst();
   }

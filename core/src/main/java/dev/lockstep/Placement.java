@@ -178,6 +178,9 @@ record Placement(
     if (!keepsEdges) {
       return results;
     }
+    if (results.size() == 0) {
+      return Elementwise.cast(source, results.type());
+    }
     List<Slice> inside =
         axes()
             .<Slice>mapToObj(axis -> Slice.range(before(axis), before(axis) + results.shape(axis)))

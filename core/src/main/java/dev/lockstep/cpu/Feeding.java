@@ -72,13 +72,13 @@ final class Feeding implements Bounds.Stock {
   /** For when the buffers that the feeders read have changed. */
   void forget() {
     Arrays.fill(held, null);
+    for (Template.Runner runner : runners) {
+      runner.release();
+    }
   }
 
   void release() {
     forget();
-    for (int i = 0; i < runners.length; i++) {
-      runners[i].release();
-      code.stage.feeders().get(i).results().forEach(memory::closeWindow);
-    }
+    code.stage.feeders().forEach(feeder -> feeder.results().forEach(memory::closeWindow));
   }
 }

@@ -55,6 +55,7 @@ final class StageRun implements Runnable {
   /** Computes some positions on this thread, from what the buffers hold now. */
   void part(long from, long to) {
     Worker worker = worker(0);
+    worker.root.release();
     worker.feeding.forget();
     long tile = code.feeders.isEmpty() ? to - from : stage.tile();
     for (long at = from; at < to; at += tile) {

@@ -25,7 +25,7 @@ sealed interface Template
     /** Computes the results at the positions from {@code from} up to {@code to}. */
     void compute(long from, long to);
 
-    /** Lets go of every array that is not its own. */
+    /** Lets go of every array that is not its own, and of what it gathered from them. */
     void release();
   }
 
