@@ -53,7 +53,7 @@ public final class Awkward {
                     job(operation, ordinary.get().eval()), job(operation, awkward.get().eval()))));
   }
 
-  private static Runnable job(UnaryOperator<NdArray> operation, NdArray input) {
+  static Runnable job(UnaryOperator<NdArray> operation, NdArray input) {
     NdArray first = operation.apply(input);
     Object out = Array.newInstance(first.dtype().primitive(), (int) first.size());
     return () -> operation.apply(input).into(out);

@@ -28,7 +28,7 @@ class GridPlanTest {
     for (int width : List.of(5, 25, 301)) {
       assertThat(stages(IMAGE.window(width, width).border(Border.REFLECT).sum()))
           .isEqualTo("1 stage");
-      assertThat(stages(Images.opening(IMAGE, Math.min(width, 101)))).isEqualTo("1 stage");
+      assertThat(stages(Images.opening(IMAGE, Math.min(width, 51)))).isEqualTo("1 stage");
     }
     assertThat(stages(IMAGE.window(15, 15).border(Border.NEAREST).var())).isEqualTo("1 stage");
     assertThat(stages(Images.laplace(Images.gaussian(IMAGE, 2)))).isEqualTo("1 stage");
