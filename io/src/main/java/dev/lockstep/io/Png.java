@@ -1,13 +1,11 @@
 package dev.lockstep.io;
 
-import dev.lockstep.DType;
 import dev.lockstep.NdArray;
 import java.awt.image.BufferedImage;
 import java.awt.image.IndexColorModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import javax.imageio.IIOException;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReadParam;
@@ -22,8 +20,6 @@ import javax.imageio.stream.MemoryCacheImageOutputStream;
  * PNG through ImageIO, taking samples from the raster so that no colour conversion touches them.
  */
 final class Png implements Format {
-  private static final long MAX_SAMPLES = 1L << 30;
-
   /** No deflate stream expands by more, so a header that claims more is false. */
   private static final long MAX_EXPANSION = 1032;
 
@@ -76,10 +72,11 @@ final class Png implements Format {
   private static void checkSize(Path file, long width, long height, ImageTypeSpecifier type)
       throws IOException {
     int channels = type.getColorModel() instanceof IndexColorModel ? 4 : type.getNumBands();
-    if (width * height > MAX_SAMPLES / channels) {
+    if (width * height > Rasters.MAX_SAMPLES / channels) {
       throw new ArrayFileException(
           file,
-          "is %d by %d pixels; the limit is %d samples".formatted(width, height, MAX_SAMPLES));
+          "is %d by %d pixels; the limit is %d samples"
+              .formatted(width, height, Rasters.MAX_SAMPLES));
     }
     if (width * height * type.getNumBands() * type.getBitsPerBand(0) / 8
         > MAX_EXPANSION * Files.size(file)) {
@@ -90,24 +87,9 @@ final class Png implements Format {
 
   @Override
   public AtomicFiles.Content encoder(Path file, NdArray array) throws IOException {
-    DType type = array.dtype();
-    if (type != DType.U8 && type != DType.U16 && type != DType.BOOL) {
-      throw new ArrayFileException(
-          file,
-          "can hold bool, u8 or u16, not "
-              + type
-              + "; scale the values to 0..255 and use round(x).astype(DType.U8)");
-    }
-    boolean isImage = array.ndim() == 2 || (array.ndim() == 3 && array.shape(2) <= 4);
-    if (!isImage || array.size() == 0 || array.size() > MAX_SAMPLES) {
-      throw new ArrayFileException(
-          file,
-          "can hold [height, width] or [height, width, 1 to 4 channels] of 1 to %d samples, not %s"
-              .formatted(MAX_SAMPLES, Arrays.toString(array.shape())));
-    }
-    if (type == DType.BOOL && array.size() > array.shape(0) * array.shape(1)) {
-      throw new ArrayFileException(
-          file, "can hold bools in one channel only; use x.astype(DType.U8).times(255)");
+    String objection = Rasters.objection(array);
+    if (objection != null) {
+      throw new ArrayFileException(file, objection);
     }
     BufferedImage image = Rasters.image(array);
     return out -> {

@@ -7,34 +7,82 @@ import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
+import java.awt.image.PackedColorModel;
 import java.awt.image.Raster;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import javax.imageio.ImageTypeSpecifier;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between arrays and the sample values of Java's images. */
 final class Rasters {
+  static final long MAX_SAMPLES = 1L << 30;
+
   private Rasters() {}
 
+  /** The raster has an element of at most 16 bits for each band. */
   static NdArray samples(Raster raster) {
-    DType type = raster.getTransferType() == DataBuffer.TYPE_USHORT ? DType.U16 : DType.U8;
-    return shaped(Lockstep.wrap(elements(raster), type), raster, raster.getNumBands());
+    return shaped(elements(raster), raster, raster.getNumBands());
   }
 
   /** Looks each index up: RGB, or RGBA if any entry is not opaque. */
   static NdArray colours(Raster raster, IndexColorModel palette) {
-    byte[] indices = (byte[]) elements(raster);
     int channels = palette.hasAlpha() ? 4 : 3;
-    byte[] samples = new byte[indices.length * channels];
-    for (int i = 0; i < indices.length; i++) {
-      int rgba = Integer.rotateLeft(palette.getRGB(Byte.toUnsignedInt(indices[i])), 8);
-      for (int channel = 0; channel < channels; channel++) {
-        samples[i * channels + channel] = (byte) (rgba >> (24 - 8 * channel));
+    int width = raster.getWidth();
+    int[] indices = new int[width];
+    byte[] samples = new byte[width * raster.getHeight() * channels];
+    for (int y = 0, next = 0; y < raster.getHeight(); y++) {
+      for (int index : raster.getSamples(0, y, width, 1, 0, indices)) {
+        int rgba = Integer.rotateLeft(palette.getRGB(index), 8);
+        for (int channel = 0; channel < channels; channel++) {
+          samples[next++] = (byte) (rgba >> (24 - 8 * channel));
+        }
       }
     }
     return shaped(Lockstep.wrap(samples, DType.U8), raster, channels);
   }
 
-  /** The array is bool, u8 or u16, and has the shape of an image. */
+  /** Splits packed pixels. Fields may differ in width, so each is stretched to fill the type. */
+  static NdArray fields(Raster raster, PackedColorModel model) {
+    boolean deep = Arrays.stream(model.getComponentSize()).anyMatch(bits -> bits > 8);
+    NdArray pixels = shaped(elements(raster), raster, 1).astype(DType.I32);
+    List<NdArray> channels = new ArrayList<>();
+    for (int mask : model.getMasks()) {
+      int shift = Integer.numberOfTrailingZeros(mask);
+      int highest = mask >>> shift;
+      NdArray field = pixels.shr(shift).and(highest);
+      channels.add(
+          Lockstep.round(field.times((deep ? 65535.0 : 255.0) / highest))
+              .astype(deep ? DType.U16 : DType.U8));
+    }
+    return Lockstep.stack(channels, 2);
+  }
+
+  /** Why no image can hold the array, as the end of a sentence; null if one can. */
+  static @Nullable String objection(NdArray array) {
+    DType type = array.dtype();
+    if (type != DType.U8 && type != DType.U16 && type != DType.BOOL) {
+      return "can hold bool, u8 or u16, not "
+          + type
+          + "; scale the values to 0..255 and use round(x).astype(DType.U8)";
+    }
+    if (!hasImageShape(array) || array.size() == 0 || array.size() > MAX_SAMPLES) {
+      return "can hold [height, width] or [height, width, 1 to 4 channels] of 1 to %d samples, not %s"
+          .formatted(MAX_SAMPLES, Arrays.toString(array.shape()));
+    }
+    if (type == DType.BOOL && array.size() > array.shape(0) * array.shape(1)) {
+      return "can hold bools in one channel only; use x.astype(DType.U8).times(255)";
+    }
+    return null;
+  }
+
+  static boolean hasImageShape(NdArray array) {
+    return array.ndim() == 2 || (array.ndim() == 3 && array.shape(2) >= 1 && array.shape(2) <= 4);
+  }
+
+  /** There is no {@link #objection} to the array. */
   static BufferedImage image(NdArray array) {
     int height = (int) array.shape(0);
     int width = (int) array.shape(1);
@@ -56,8 +104,15 @@ final class Rasters {
     return image;
   }
 
-  private static Object elements(Raster raster) {
-    return raster.getDataElements(0, 0, raster.getWidth(), raster.getHeight(), null);
+  /** A copy, in the order of the bands, however they lie in memory. */
+  private static NdArray elements(Raster raster) {
+    return Lockstep.wrap(
+        raster.getDataElements(0, 0, raster.getWidth(), raster.getHeight(), null),
+        switch (raster.getTransferType()) {
+          case DataBuffer.TYPE_BYTE -> DType.U8;
+          case DataBuffer.TYPE_USHORT -> DType.U16;
+          default -> DType.I32;
+        });
   }
 
   private static NdArray shaped(NdArray flat, Raster raster, int channels) {
