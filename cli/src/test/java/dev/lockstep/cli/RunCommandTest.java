@@ -2,17 +2,17 @@ package dev.lockstep.cli;
 
 import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.rng;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.lockstep.cli.Launcher.ROOT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lockstep.DType;
 import dev.lockstep.NdArray;
+import dev.lockstep.cli.Launcher.Outcome;
 import dev.lockstep.io.ArrayFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -24,30 +24,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the command in a JVM of its own, as the launcher does. */
 class RunCommandTest {
-  private static final Path ROOT = Path.of("..").toAbsolutePath();
   private static final String SMOOTH = ROOT.resolve("examples/Smooth.java").toString();
   private static final String IMPORTS =
       "import static dev.lockstep.Lockstep.*;\nimport dev.lockstep.*;\nimport dev.lockstep.io.*;\n";
 
   @TempDir Path folder;
 
-  private record Outcome(int status, String out, String err) {}
-
   private Outcome run(boolean withVectors, String... arguments) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
-    if (withVectors) {
-      command.add("@" + ROOT.resolve("scripts/jvm.options"));
-    }
-    command.addAll(
-        List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "run"));
-    command.addAll(List.of(arguments));
-    Path err = folder.resolve("err.txt");
-    Process process =
-        new ProcessBuilder(command).directory(folder.toFile()).redirectError(err.toFile()).start();
-    String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-    return new Outcome(process.waitFor(), out, Files.readString(err));
+    return Launcher.run(folder, withVectors, arguments);
   }
 
   private String program(String source) throws IOException {
