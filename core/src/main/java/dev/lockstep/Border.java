@@ -1,5 +1,7 @@
 package dev.lockstep;
 
+import java.util.Objects;
+
 /** What lies outside an array, for padding, shifts and windows. The names are SciPy's. */
 public final class Border {
   /** {@code 0 0 | a b c | 0 0}. */
@@ -35,7 +37,7 @@ public final class Border {
 
   /** One value everywhere outside. The array's type must be able to hold it. */
   public static Border constant(Number value) {
-    return new Border(Rule.CONSTANT, value);
+    return new Border(Rule.CONSTANT, Objects.requireNonNull(value, "the constant is null"));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.lockstep;
 
+import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 record Correlation(ScalarType type) {
   /** Up to this many weights are one formula, which fuses with what comes after it. */
   private static final int MAX_WRITTEN_OUT = 27;
+
+  /** More weights than this make a chain of additions too long for a core to overlap. */
+  private static final int FEW = 9;
 
   /** What another pass costs, in weights. */
   private static final int PASS = 3;
@@ -65,18 +69,21 @@ record Correlation(ScalarType type) {
 
   /** Applies the product of some weights, no two of which are wide along the same axis. */
   NdArray inTurn(Placement placement, NdArray x, List<Weights> factors) {
-    Border border = placement.border();
-    // A constant that the first factor would change must be there from the start.
-    boolean padsFirst = border != null && border.value.doubleValue() != 0;
-    NdArray result = padsFirst ? placement.padded(x) : x;
+    Number constant = Objects.requireNonNull(placement.border()).value;
+    NdArray fill = Scalars.exactly(placement.name(), constant, x.type());
+    NdArray result = x;
     for (Weights weights : factors) {
       List<Integer> axes =
           IntStream.range(0, x.ndim())
               .filter(axis -> weights.shape().extent(axis) > 1)
               .boxed()
               .toList();
-      Placement own = (padsFirst ? placement.inside() : placement).along(axes);
-      result = apply(own, own.padded(result), weights);
+      Placement own = placement.along(axes);
+      result = apply(own, own.padded(result, Elementwise.cast(fill, result.type())), weights);
+      if (constant.doubleValue() != 0) {
+        NdArray run = Views.broadcastTo(placement.name(), fill, own.size());
+        fill = Views.reshape(apply(own.inside(), run, weights), Shape.SCALAR);
+      }
     }
     return Elementwise.cast(result, type);
   }
@@ -93,20 +100,32 @@ record Correlation(ScalarType type) {
       return byReduction(placement, padded, all, taps.length < weights.values().length);
     }
     NdArray converted = Elementwise.cast(padded, type);
+    double[] values = weights.values();
     List<NdArray> operands = new ArrayList<>();
     for (int tap : taps) {
       operands.add(placement.tap(converted, tap));
-      operands.add(Scalars.exactly(placement.name(), weights.values()[tap], type));
+      operands.add(Scalars.exactly(placement.name(), values[tap], type));
     }
     return Elementwise.map(
         placement.name(),
         operands,
         x -> {
-          Expr sum = null;
-          for (int i = 0; i < taps.length; i++) {
-            sum = addKnown(sum, x.get(2 * i), x.get(2 * i + 1), weights.values()[taps[i]]);
+          // In two chains, with each pair of mirrored weights taken as one.
+          @Nullable Expr[] sums = new Expr[2];
+          for (int i = 0, j = taps.length - 1; i <= j; i++, j--) {
+            Expr first = x.get(2 * i);
+            Expr last = x.get(2 * j);
+            double weight = values[taps[i]];
+            double mirrored = values[taps[j]];
+            int chain = taps.length > FEW ? i % 2 : 0;
+            if (i < j && Math.abs(weight) == Math.abs(mirrored)) {
+              first = weight == mirrored ? first.plus(last) : first.minus(last);
+            } else if (i < j) {
+              sums[chain] = addKnown(sums[chain], last, x.get(2 * j + 1), mirrored);
+            }
+            sums[chain] = addKnown(sums[chain], first, x.get(2 * i + 1), weight);
           }
-          return Objects.requireNonNull(sum);
+          return Arrays.stream(sums).filter(Objects::nonNull).reduce(Expr::plus).orElseThrow();
         });
   }
 

@@ -20,7 +20,7 @@ final class Fourier {
   private static final List<Integer> RADICES = List.of(4, 2, 3, 5, 7);
 
   /** Fewer columns than this do not fill a loop. */
-  private static final int MANY_COLUMNS = 96;
+  static final int MANY_COLUMNS = 96;
 
   /** A shorter transform is not worth folding into columns. */
   private static final int MIN_FOLDED = 256;

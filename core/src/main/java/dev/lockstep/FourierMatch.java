@@ -2,7 +2,6 @@ package dev.lockstep;
 
 import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Shape;
-import dev.lockstep.scalar.ScalarType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -10,16 +9,13 @@ import java.util.stream.LongStream;
 
 /**
  * Scores a template by transforms of {@link Tiles}. A transform's rounding follows the range of its
- * whole tile, so a tile in which that would show is scored again, directly.
+ * whole tile, so the places where that would show are left to {@link Mending}.
  */
 record FourierMatch(Tiles tiles, Scoring scoring) {
-  /** A turn of rescoring copies all the scores, so it takes this many weights' work for each. */
-  private static final int PER_COPY = 40;
-
   NdArray of(NdArray image) {
     NdArray extended = tiles.extended(image);
-    NdArray least = tiles.eachJoined(extended, Combiner.MIN);
-    NdArray greatest = tiles.eachJoined(extended, Combiner.MAX);
+    NdArray least = tiles.each(extended, Combiner.MIN);
+    NdArray greatest = tiles.each(extended, Combiner.MAX);
     NdArray centres = least.times(0.5).plus(greatest.times(0.5));
     NdArray covariance = covariance(extended, centres);
     NdArray scores =
@@ -28,7 +24,7 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
     Shape places =
         Placement.of("match", image.extents(), scoring.template().shape())
             .positions(image.extents());
-    return Views.view(mended(scores, extended), Affine.identity(image.ndim()), places);
+    return Mending.of(scoring, Views.view(scores, Affine.identity(image.ndim()), places), image);
   }
 
   /** From each tile's range. The two halves of a group round together. */
@@ -63,9 +59,11 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
     for (int axis = 0; axis < tiles.transformed(); axis++) {
       long length = size.extent(axis);
       long inner = size.strides()[axis] * lanes;
+      Complex lines = result.map(part -> part.reshape(tiles.groups(), -1, length, inner));
       result =
-          Fourier.columns(
-              result.map(part -> part.reshape(tiles.groups(), -1, length, inner)), length);
+          inner >= Fourier.MANY_COLUMNS / 2
+              ? Fourier.columns(lines, length)
+              : Fourier.forward("match", lines, 2);
     }
     return result.map(part -> part.reshape(tiles.groups(), size.size(), lanes));
   }
@@ -114,51 +112,5 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
       spectrum = Fourier.forward("match", spectrum, axis);
     }
     return spectrum.conj();
-  }
-
-  /** Takes the tiles that hold a NaN, a batch at a time. */
-  private NdArray mended(NdArray scores, NdArray extended) {
-    long count = tiles.counts().size();
-    long batch = Math.clamp(count * PER_COPY / scoring.template().size(), 1, count);
-    NdArray doubtful = tiles.each(Lockstep.isnan(scores), tiles.places(), Combiner.MAX).flatten();
-    return Lockstep.iterate(scores, doubtful)
-        .until(state -> state.get(1).any().not())
-        .applyAll(state -> {
-          NdArray later = state.get(1).and(state.get(1).cumsum().gt(batch));
-          Counted found = state.get(1).xor(later).flatnonzero(batch);
-          // A batch that is not full repeats its first tile.
-          NdArray chosen =
-              Lockstep.where(
-                  Lockstep.arange(batch).lt(found.count()), found.values(), found.values().get(0));
-          NdArray patches =
-              Gathering.lookup(extended, offsets(chosen, tiles.size(), extended.extents()));
-          NdArray places = offsets(chosen, tiles.places(), scores.extents());
-          NdArray next =
-              Scattering.at(
-                  state.getFirst().flatten(),
-                  places,
-                  scoring.direct(patches),
-                  Combiner.LAST,
-                  "match");
-          return List.of(Views.reshape(next, scores.extents()), later);
-        })
-        .getFirst();
-  }
-
-  /** The positions in {@code whole} of a box at each of some tiles, which are the last axis. */
-  private NdArray offsets(NdArray chosen, Shape box, Shape whole) {
-    NdArray corners = Lockstep.zeros(DType.I64);
-    NdArray inside = corners;
-    for (int axis = 0; axis < box.rank(); axis++) {
-      NdArray index =
-          chosen.floorDiv(tiles.counts().strides()[axis]).rem(tiles.counts().extent(axis));
-      corners = corners.plus(index.times(tiles.places().extent(axis) * whole.strides()[axis]));
-      inside =
-          inside.plus(Creation.indices(box, axis, ScalarType.I64).times(whole.strides()[axis]));
-    }
-    return Views.broadcastTo("match", inside, box)
-        .expandDims(box.rank())
-        .plus(corners)
-        .astype(DType.I32);
   }
 }

@@ -65,6 +65,7 @@ public final class Iteration {
 
   /**
    * Is told the count after each turn, on the evaluating thread. It may throw to cancel the loop.
+   * Where stencils take up to 32 turns in one sweep, it hears of them all afterwards.
    */
   public Iteration progress(LongConsumer listener) {
     return new Iteration(first, limit, condition, Objects.requireNonNull(listener));

@@ -23,6 +23,11 @@ record Morphology(Placement box, boolean @Nullable [] footprint) {
   }
 
   static Morphology of(String name, NdArray x, NdArray footprint) {
+    if (footprint.value().isTraced()) {
+      throw Errors.argument(
+          name,
+          "the footprint decides the plan, so it cannot depend on a compiled function's arguments");
+    }
     boolean[] counts = footprint.astype(DType.BOOL).toBooleanArray();
     long count = IntStream.range(0, counts.length).filter(tap -> counts[tap]).count();
     if (count == 0) {

@@ -1,5 +1,7 @@
 package dev.lockstep;
 
+import dev.lockstep.graph.Routine;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
@@ -7,6 +9,7 @@ import dev.lockstep.scalar.SortKeys;
 import dev.lockstep.scalar.SortingNetwork;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** Picks an element of each window by its rank, without a branch and without sorting a copy. */
 final class Ranking {
@@ -22,14 +25,19 @@ final class Ranking {
           placement.name(),
           "rank %d is none among the %d of size %s".formatted(place, count, placement.size()));
     }
-    NdArray keys = placement.padded(x);
-    keys =
+    NdArray keys =
         Elementwise.cached(
-            "rank", "sort key", x.type(), List.of(keys), e -> SortKeys.of(e.getFirst()));
+            "rank",
+            "sort key",
+            x.type(),
+            List.of(placement.padded(x)),
+            e -> SortKeys.of(e.getFirst()));
     NdArray found =
         count <= MAX_NETWORK
             ? Elementwise.map("rank", placement.taps(keys), taps -> sorted(taps).get((int) place))
-            : bitByBit(placement, keys, place);
+            : placement.wideAxes().size() == 1 && keys.size() > 0
+                ? alongLines(placement, keys, place)
+                : bitByBit(placement, keys, place);
     return WindowOperator.extremeOf(found, x.type());
   }
 
@@ -47,7 +55,7 @@ final class Ranking {
     if (!x.type().isFloat()) {
       return middle;
     }
-    WindowOperator anyNaN = WindowOperator.any(Lockstep::isnan);
+    WindowOperator anyNaN = WindowOperator.truth(false, Lockstep::isnan);
     return Lockstep.where(
         new Sliding(placement, null).reduce(x, anyNaN).getFirst(), Double.NaN, middle);
   }
@@ -63,6 +71,27 @@ final class Ranking {
           sorted.set(low, lesser);
         });
     return sorted;
+  }
+
+  private static NdArray alongLines(Placement placement, NdArray keys, long place) {
+    int axis = placement.wideAxes().getFirst();
+    NdArray rows = keys.moveaxis(axis, -1).astype(DType.I64);
+    long width = placement.size().size();
+    long[] size =
+        LongStream.range(0, keys.ndim()).map(i -> i == keys.ndim() - 1 ? width : 1).toArray();
+    Placement alongRows = Placement.of(placement.name(), rows.extents(), size);
+    Shape shape =
+        rows.extents().with(keys.ndim() - 1, placement.positions(keys.extents()).extent(axis));
+    NdArray found =
+        Routines.call(
+            Routine.Name.RANK_WINDOWS,
+            rows,
+            shape,
+            ScalarType.I64,
+            x -> bitByBit(alongRows, x, place),
+            width,
+            place);
+    return Elementwise.cast(found.moveaxis(-1, axis), keys.type());
   }
 
   /** Bisects for the greatest key that has at most {@code place} elements below it. */

@@ -21,31 +21,46 @@ record Sliding(Placement placement, @Nullable Windowing method) {
   /** The parts of each position's state. */
   List<NdArray> reduce(NdArray x, WindowOperator operator) {
     Border border = placement.border();
-    placement.positions(placement.padded(x).extents());
-    boolean padsEachAxis =
-        border != null && method != Windowing.SEQUENTIAL && operator.leavesAlone(border);
+    if (border == null) {
+      placement.positions(x.extents());
+    }
     List<List<Integer>> turns = turns(operator);
-    // Padding an axis just before its turn seldom needs a copy.
-    NdArray padded =
-        (padsEachAxis && !turns.isEmpty() ? placement.along(turns.getFirst()) : placement)
-            .padded(x);
-    List<NdArray> state = operator.lift().apply(padded);
+    NdArray constant =
+        Scalars.exactly(placement.name(), border == null ? 0 : border.value, x.type());
+    List<NdArray> fill = operator.lift().apply(constant);
+    // Padding an axis just before its turn seldom needs a copy, but a tuple would be taken apart.
+    boolean padsEachAxis = fill.size() == 1 && turns.size() > 1;
+    List<NdArray> state =
+        operator
+            .lift()
+            .apply((padsEachAxis ? placement.along(turns.getFirst()) : placement).padded(x));
     long count = 1;
     for (List<Integer> axes : turns) {
       Placement line = placement.along(axes);
-      if (border != null && padsEachAxis && count > 1) {
-        NdArray fill =
-            operator
-                .lift()
-                .apply(Scalars.exactly(placement.name(), border.value, x.type()))
-                .getFirst();
+      if (padsEachAxis && count > 1) {
         state =
-            List.of(line.padded(state.getFirst(), Elementwise.cast(fill, state.getFirst().type())));
+            List.of(
+                line.padded(
+                    state.getFirst(), Elementwise.cast(fill.getFirst(), state.getFirst().type())));
       }
       count *= line.size().size();
       if (operator.algebra() == Algebra.EXACT_SUM) {
         Range sums = Primitive.MUL.range(List.of(x.type().range(), Range.of(count)));
         state = List.of(Elementwise.cast(state.getFirst(), ScalarType.smallestHolding(sums)));
+      }
+      if (padsEachAxis
+          && border != null
+          && border.rule == Border.Rule.CONSTANT
+          && !operator.leavesAlone(border)) {
+        NdArray run =
+            Views.broadcastTo(
+                placement.name(),
+                Elementwise.cast(fill.getFirst(), state.getFirst().type()),
+                line.size());
+        fill =
+            List.of(
+                Views.reshape(
+                    along(line.inside(), List.of(run), operator).getFirst(), Shape.SCALAR));
       }
       state = along(line, state, operator);
     }

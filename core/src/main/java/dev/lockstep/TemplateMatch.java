@@ -5,13 +5,16 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A template at each place where it fits in an image, from {@link Images#match}. A place is named
- * by the template's first element. Scores are F32, unless the image or the template needs F64.
+ * by the template's first element. Scores are F32, unless the image or the template needs F64. The
+ * squares of the values must fit that type, which for F32 means from about 1e-15 to 1e15.
  */
 public final class TemplateMatch {
   /**
@@ -22,7 +25,8 @@ public final class TemplateMatch {
   public enum Method {
     DIRECT,
     /**
-     * Tile by tile. A tile whose values are not finite, or would miss the bound, is done directly.
+     * Tile by tile. Where a tile's values are not finite, or would miss the bound, it is done
+     * directly.
      */
     FFT
   }
@@ -31,6 +35,9 @@ public final class TemplateMatch {
   private final NdArray template;
   private final Placement placement;
   private final @Nullable Method method;
+
+  /** So that the best place comes from scores that were already computed. */
+  private final Map<Similarity, NdArray> scored = new ConcurrentHashMap<>();
 
   private TemplateMatch(
       NdArray image, NdArray template, Placement placement, @Nullable Method method) {
@@ -63,12 +70,17 @@ public final class TemplateMatch {
 
   /** Overrules the cost model. */
   public TemplateMatch method(Method forced) {
-    return new TemplateMatch(image, template, placement, Objects.requireNonNull(forced));
+    return new TemplateMatch(
+        image, template, placement, Objects.requireNonNull(forced, "the method is null"));
   }
 
   public NdArray scores(Similarity similarity) {
-    Scoring scoring =
-        Scoring.of(Objects.requireNonNull(similarity, "the similarity is null"), template);
+    return scored.computeIfAbsent(
+        Objects.requireNonNull(similarity, "the similarity is null"), this::score);
+  }
+
+  private NdArray score(Similarity similarity) {
+    Scoring scoring = Scoring.of(similarity, template);
     Tiles tiles = Tiles.cheapest(image.extents(), placement.size());
     double direct = (double) placement.positions(image.extents()).size() * placement.size().size();
     List<Node.Chosen.Way> ways = new ArrayList<>();

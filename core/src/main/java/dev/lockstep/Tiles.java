@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 
 /**
  * Overlapping tiles of an image, each of which gives the scores of a box of places. They are
- * transformed along the leading axes. Along the others, tiles stay joined and the sums are direct,
- * which spares a narrow template all transposing.
+ * transformed along the leading axes. Along the others a tile is the whole image, and the sums are
+ * direct, which spares a narrow template all transposing.
  *
  * <p>Along the first axis they come in groups, whose two halves are the parts of a complex array.
  *
@@ -25,9 +25,6 @@ import java.util.stream.Stream;
 record Tiles(Shape template, Shape places, Shape counts, int transformed, long bands) {
   /** Half a group should have this many transforms, since vectors run across them. */
   private static final int LANES = 96;
-
-  /** The places of a tile along an axis that is not transformed. */
-  private static final int PLAIN = 128;
 
   // For each element of the tiles, in the time of one weight of a direct sum.
   private static final double PER_HALVING = 5;
@@ -55,9 +52,7 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
       long all = image.extent(axis) - halo;
       long wanted = halo == 0 ? 1 : Long.highestOneBit(2 * (long) (growth * halo + 1) - 1);
       places[axis] =
-          axis < transformed
-              ? Math.min(wanted, Fourier.smooth(image.extent(axis))) - halo
-              : Math.ceilDiv(all, Math.ceilDiv(all, PLAIN));
+          axis < transformed ? Math.min(wanted, Fourier.smooth(image.extent(axis))) - halo : all;
       counts[axis] = Math.ceilDiv(all, places[axis]);
     }
     long across =
@@ -72,7 +67,8 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
     long points = transform().size();
     long lanes = lanes().size();
     // With few lanes, the first passes have short rows.
-    double passes = PER_HALVING * Math.log((double) points) / Math.log(2) * (1 + 16.0 / lanes);
+    double passes =
+        PER_HALVING * Math.log((double) points) / Math.log(2) * Math.min(2, 1 + 16.0 / lanes);
     double sums =
         PER_WEIGHT
             * (double) template.size()
@@ -123,8 +119,13 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
         Border.REFLECT);
   }
 
-  /** A reduction of a box at each tile's corner. */
-  NdArray each(NdArray x, Shape box, Combiner combiner) {
+  /** A reduction of each tile. */
+  NdArray each(NdArray extended, Combiner combiner) {
+    return each(extended, size(), places, counts, combiner);
+  }
+
+  /** A reduction of a box at each of so many steps along each axis. */
+  static NdArray each(NdArray x, Shape box, Shape places, Shape counts, Combiner combiner) {
     NdArray result = x;
     for (int axis = 0; axis < places.rank(); axis++) {
       List<Affine.Move> moves = new ArrayList<>(Affine.identity(places.rank()).moves());
@@ -136,13 +137,6 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
               .reduce(combiner, axis + 1);
     }
     return result;
-  }
-
-  /** A reduction of all the elements of the tiles that stay joined. */
-  NdArray eachJoined(NdArray x, Combiner combiner) {
-    NdArray each = each(x, size(), combiner);
-    int[] joined = IntStream.range(transformed, places.rank()).toArray();
-    return joined.length == 0 ? each : each.reduce(combiner, Axes.of(joined).keepdims());
   }
 
   /** One such value at each of its places, or at one for broadcasting. */
@@ -166,7 +160,7 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
     return split(image, transform(), steps());
   }
 
-  /** The same for a value from {@link #eachJoined}. */
+  /** The same for a value from {@link #each}. */
   NdArray splitValues(NdArray values) {
     return split(values, shape(_ -> 1), shape(_ -> 1));
   }

@@ -44,7 +44,7 @@ record Weights(Shape shape, double[] values) {
         IntStream.range(0, width)
             .mapToDouble(i -> values[largest + (i - place) * stride])
             .toArray();
-    double scale = type.isFloat() ? values[largest] : commonDivisor(through);
+    double scale = type.isFloat() ? withinOne(through, values[largest]) : commonDivisor(through);
     double[] line = Arrays.stream(through).map(value -> value / scale).toArray();
     double[] rest =
         IntStream.range(0, values.length)
@@ -62,6 +62,12 @@ record Weights(Shape shape, double[] values) {
       }
     }
     return new Factors(line(shape.rank(), axis, line), new Weights(shape.with(axis, 1), rest));
+  }
+
+  /** A scale by which the line sums to at most 1, so that its pass cannot overflow. */
+  private static double withinOne(double[] line, double largest) {
+    double total = Arrays.stream(line).map(value -> Math.abs(value / largest)).sum();
+    return Math.scalb(largest, Math.getExponent(total) + 1);
   }
 
   private static double commonDivisor(double[] wholes) {

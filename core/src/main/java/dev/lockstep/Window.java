@@ -6,6 +6,7 @@ import dev.lockstep.scalar.Monoids;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Spread;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,18 +71,20 @@ public final class Window {
 
   /** Overrules the cost model. Only the rounding of floats can differ. */
   public Window method(Method forced) {
-    return new Window(source, placement, Windowing.valueOf(forced.name()));
+    return new Window(
+        source,
+        placement,
+        Windowing.valueOf(Objects.requireNonNull(forced, "the method is null").name()));
   }
 
   /** I64 for integers and bools. */
   public NdArray sum() {
-    return framed(Reduction.widened(total(source, false)));
+    return framed(Reduction.widened(total(source.type(), false)));
   }
 
   /** F64 for integers and bools. */
   public NdArray mean() {
-    NdArray sum =
-        total(source.type() == ScalarType.I64 ? Reduction.asFloats(source) : source, false);
+    NdArray sum = total(source.type() == ScalarType.I64 ? ScalarType.F64 : source.type(), false);
     ScalarType type = floatType();
     long count = placement.size().size();
     return framed(
@@ -92,19 +95,19 @@ public final class Window {
   }
 
   public NdArray min() {
-    return extreme(source, true, false);
+    return extreme(true, false);
   }
 
   public NdArray max() {
-    return extreme(source, false, false);
+    return extreme(false, false);
   }
 
   public NdArray any() {
-    return extreme(source.astype(DType.BOOL), false, false);
+    return truth(false);
   }
 
   public NdArray all() {
-    return extreme(source.astype(DType.BOOL), true, false);
+    return truth(true);
   }
 
   /** F64 for integers and bools. It is never negative, and exactly zero where all are equal. */
@@ -128,21 +131,21 @@ public final class Window {
   // The nan forms skip NaN. Where a window holds nothing else, the sum is 0 and the others are NaN.
 
   public NdArray nansum() {
-    return framed(Reduction.widened(total(source, true)));
+    return framed(Reduction.widened(total(source.type(), true)));
   }
 
   public NdArray nanmean() {
     return source.type().isFloat()
-        ? framed(total(source, true).div(states(source, WindowOperator.count()).getFirst()))
+        ? framed(total(source.type(), true).div(states(WindowOperator.count()).getFirst()))
         : mean();
   }
 
   public NdArray nanmin() {
-    return extreme(source, true, true);
+    return extreme(true, true);
   }
 
   public NdArray nanmax() {
-    return extreme(source, false, true);
+    return extreme(false, true);
   }
 
   public NdArray nanvar() {
@@ -174,7 +177,7 @@ public final class Window {
     Monoid monoid = combination.monoid();
     WindowOperator operator =
         WindowOperator.of(monoid, combination.values().getFirst().type(), combination.parameters());
-    return framed(Elementwise.node("window", states(source, operator), monoid.finish()));
+    return framed(Elementwise.node("window", states(operator), monoid.finish()));
   }
 
   /** The element at this place, from 0, if the window were sorted with NaN last. */
@@ -211,28 +214,34 @@ public final class Window {
     return source.type().isFloat() ? source.type() : ScalarType.F64;
   }
 
-  private NdArray total(NdArray x, boolean skipsNaN) {
-    return states(x, WindowOperator.sum(x.type(), skipsNaN)).getFirst();
+  private NdArray total(ScalarType type, boolean skipsNaN) {
+    return states(WindowOperator.sum(type, skipsNaN)).getFirst();
   }
 
-  private NdArray extreme(NdArray x, boolean least, boolean skipsNaN) {
+  private NdArray extreme(boolean least, boolean skipsNaN) {
     WindowOperator operator = WindowOperator.extreme(least, skipsNaN, placement.size().size());
-    return framed(WindowOperator.extremeOf(states(x, operator).getFirst(), x.type()));
+    return framed(WindowOperator.extremeOf(states(operator).getFirst(), source.type()));
+  }
+
+  private NdArray truth(boolean ofAll) {
+    return framed(states(WindowOperator.truth(ofAll, x -> x.astype(DType.BOOL))).getFirst());
   }
 
   private NdArray variance(boolean skipsNaN, int ddof) {
-    List<NdArray> spread = states(source, WindowOperator.deviations(floatType(), skipsNaN));
+    List<NdArray> spread = states(WindowOperator.deviations(floatType(), skipsNaN));
     NdArray pivot = spread.get(Spread.PIVOT);
-    // An infinity on its own has no gap to show it.
-    NdArray squares = spread.get(Spread.SQUARES).plus(pivot.minus(pivot));
+    NdArray distance = spread.get(Spread.DISTANCE);
+    // An infinity leaves one of those two infinite, and must make the variance NaN.
+    NdArray squares =
+        spread.get(Spread.SQUARES).plus(pivot.minus(pivot).plus(distance.minus(distance)));
     NdArray freedom = spread.get(Spread.COUNT).minus(ddof);
     return skipsNaN
         ? Lockstep.where(freedom.gt(0), squares.div(freedom), Double.NaN)
         : squares.div((double) Math.max(placement.size().size() - ddof, 0));
   }
 
-  private List<NdArray> states(NdArray x, WindowOperator operator) {
-    return new Sliding(placement, method).reduce(x, operator);
+  private List<NdArray> states(WindowOperator operator) {
+    return new Sliding(placement, method).reduce(source, operator);
   }
 
   private NdArray framed(NdArray results) {

@@ -49,7 +49,10 @@ record WindowOperator(
   static WindowOperator sum(ScalarType type, boolean skipsNaN) {
     return simple(
         "sum",
-        x -> skipsNaN && type.isFloat() ? Lockstep.where(Lockstep.isnan(x), 0, x) : x,
+        x ->
+            skipsNaN && type.isFloat()
+                ? Lockstep.where(Lockstep.isnan(x), 0, x)
+                : Elementwise.cast(x, type),
         Expr::plus,
         type.isFloat() ? Algebra.FLOAT_SUM : Algebra.EXACT_SUM);
   }
@@ -59,8 +62,8 @@ record WindowOperator(
     return simple("count", x -> x.eq(x).astype(x.dtype()), Expr::plus, Algebra.COMMUTATIVE);
   }
 
-  static WindowOperator any(UnaryOperator<NdArray> holds) {
-    return simple("any", holds, Expr::or, Algebra.IDEMPOTENT);
+  static WindowOperator truth(boolean ofAll, UnaryOperator<NdArray> holds) {
+    return simple(ofAll ? "all" : "any", holds, ofAll ? Expr::and : Expr::or, Algebra.IDEMPOTENT);
   }
 
   /** For {@link #extremeOf}, which gives the values. */
@@ -162,7 +165,7 @@ record WindowOperator(
     };
   }
 
-  /** Whether a run of the border's constant has the state of one such element. */
+  /** Whether a run of the border's constant is known to have the state of one such element. */
   boolean leavesAlone(Border border) {
     boolean isSum = algebra == Algebra.FLOAT_SUM || algebra == Algebra.EXACT_SUM;
     return algebra == Algebra.IDEMPOTENT || (isSum && border.value.doubleValue() == 0);

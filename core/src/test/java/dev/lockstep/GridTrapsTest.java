@@ -1,11 +1,15 @@
 package dev.lockstep;
 
 import static dev.lockstep.Lockstep.array;
+import static dev.lockstep.Lockstep.full;
 import static dev.lockstep.Lockstep.isnan;
+import static dev.lockstep.Lockstep.ones;
 import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.zeros;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -38,6 +42,7 @@ class GridTrapsTest {
     assertThat(afterAnOutlier[1]).isZero();
     assertThat(afterAnOutlier[2]).isCloseTo(1 / 3.0, within(1e-15));
     assertThat(array(INF, 1, 2).window(2).var().toDoubleArray()).containsExactly(NAN, 0.25);
+    assertThat(array(1, INF, 2).window(2).var().toDoubleArray()).containsExactly(NAN, NAN);
     assertThat(array(INF, 1).window(1).var().toDoubleArray()).containsExactly(NAN, 0);
   }
 
@@ -55,6 +60,46 @@ class GridTrapsTest {
         .containsExactly(1, 3, 6, 12);
     assertThat(Images.convolve(x, array(1, 1), Border.ZERO).toLongArray())
         .containsExactly(3, 6, 12, 8);
+  }
+
+  @Test
+  void aConstantBorderIsOfTheArraysTypeAndPadsOneAxisAtATime() {
+    assertThat(
+            array(1, 0, 2, 3)
+                .astype(DType.U8)
+                .window(3)
+                .border(Border.constant(255))
+                .all()
+                .toBooleanArray())
+        .containsExactly(false, false, false, true);
+    assertThatThrownBy(() -> array(1L, 2L).window(3).border(Border.constant(NAN)).nanmean())
+        .hasMessageContaining("does not fit");
+    assertThat(Images.gaussian(ones(4, 4, 4), 200, Border.constant(1)).toDoubleArray())
+        .containsOnly(new double[] {1}, within(1e-12));
+    assertThat(
+            ones(4, 4, 4)
+                .window(2001, 2001, 2001)
+                .border(Border.constant(1))
+                .mean()
+                .toDoubleArray())
+        .containsOnly(1);
+    assertThat(Images.sobel(ones(0, 5), 0, Border.constant(1)).shape()).containsExactly(0, 5);
+  }
+
+  @Test
+  void separableWeightsDoNotOverflowOnTheWay() {
+    assertThat(Images.correlate(full(DType.F32, 1e38f, 5, 5), full(1 / 25.0, 5, 5)).getDouble(2, 2))
+        .isCloseTo(1e38, withinPercentage(1e-3));
+  }
+
+  @Test
+  void labelsFollowTheShapeThatAViewGives() {
+    assertThat(
+            Images.label(array(true, false, true, false).reshape(2, 2), Connectivity.FACES)
+                .toIntArray())
+        .containsExactly(1, 0, 1, 0);
+    assertThat(Images.label(ones(DType.BOOL, 1, 1), Connectivity.FACES).toIntArray())
+        .containsExactly(1);
   }
 
   @Test

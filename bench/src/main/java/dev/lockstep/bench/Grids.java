@@ -1,26 +1,28 @@
 package dev.lockstep.bench;
 
-import java.util.ArrayList;
+import static dev.lockstep.Lockstep.rng;
+import static dev.lockstep.Lockstep.tabulate;
+
 import dev.lockstep.Border;
 import dev.lockstep.Connectivity;
 import dev.lockstep.DType;
-import java.util.function.Function;
-import java.io.IOException;
 import dev.lockstep.Images;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import dev.lockstep.NdArray;
+import dev.lockstep.Window;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.LongFunction;
-import java.util.stream.LongStream;
 import java.util.Map;
-import dev.lockstep.NdArray;
-import java.util.function.Supplier;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import dev.lockstep.Window;
-import static dev.lockstep.Lockstep.rng;
-import static dev.lockstep.Lockstep.tabulate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /** Each grid operation in an ordinary case, against another size, shape, type or pattern. */
 public final class Grids {
   private final int side;
@@ -51,10 +53,16 @@ public final class Grids {
   }
 
   private void widths() {
-    Map<String, Function<Window, NdArray>> folds = new TreeMap<>(Map.of("sum", Window::sum, "max", Window::max, "var", Window::var));
+    Map<String, Function<Window, NdArray>> folds =
+        new TreeMap<>(Map.of("sum", Window::sum, "max", Window::max, "var", Window::var));
     folds.forEach((name, fold) -> {
-      LongFunction<Runnable> square = width -> job(x -> fold.apply(x.window(width, width).border(Border.NEAREST)), noise(DType.F32, side, side));
-      LongFunction<Runnable> line = width -> job(x -> fold.apply(x.window(width)), noise(DType.F64, (long) side * side / 2));
+      LongFunction<Runnable> square =
+          width ->
+              job(
+                  x -> fold.apply(x.window(width, width).border(Border.NEAREST)),
+                  noise(DType.F32, side, side));
+      LongFunction<Runnable> line =
+          width -> job(x -> fold.apply(x.window(width)), noise(DType.F64, (long) side * side / 2));
       add(name + ", 25 and 301 square", () -> square.apply(25), () -> square.apply(301));
       add(name + ", 25 and 301 along a vector", () -> line.apply(25), () -> line.apply(301));
     });
@@ -64,7 +72,9 @@ public final class Grids {
   private void images() {
     Map<String, UnaryOperator<NdArray>> filters = new LinkedHashMap<>();
     filters.put("max of 9", x -> Images.dilate(x, sizes(x, 9)));
-    filters.put("gaussian of 2", x -> Images.gaussian(x, 2, IntStream.range(0, sizes(x, 1).length).toArray()));
+    filters.put(
+        "gaussian of 2",
+        x -> Images.gaussian(x, 2, IntStream.range(0, sizes(x, 1).length).toArray()));
     filters.put("median of 3", x -> Images.medianFilter(x, sizes(x, 3)));
     long edge = Math.round(Math.cbrt((double) side * side));
     filters.forEach((name, filter) -> {
@@ -82,13 +92,18 @@ public final class Grids {
   /** Sixteen times the elements should take sixteen times as long. */
   private void patterns() {
     Map<String, IntFunction<NdArray>> masks = new LinkedHashMap<>();
-    masks.put("spiral", n -> tabulate(DType.BOOL, new long[] {n, n}, (i, j) -> isOnSpiral(i, j, n)));
-    masks.put("checkerboard", n -> tabulate(DType.BOOL, new long[] {n, n}, (i, j) -> (i + j) % 2 == 0));
+    masks.put(
+        "spiral", n -> tabulate(DType.BOOL, new long[] {n, n}, (i, j) -> isOnSpiral(i, j, n)));
+    masks.put(
+        "checkerboard", n -> tabulate(DType.BOOL, new long[] {n, n}, (i, j) -> (i + j) % 2 == 0));
     masks.put("noise", n -> rng(1).random(n, n).lt(0.59));
     masks.put("noise in a volume", n -> rng(1).random(n / 16, 16, n).lt(0.31));
     UnaryOperator<NdArray> label = mask -> Images.label(mask, Connectivity.FACES);
     masks.forEach((name, mask) ->
-        add("label, " + name + ", a sixteenth and all", () -> job(label, mask.apply(side / 4)), () -> job(label, mask.apply(side))));
+        add(
+            "label, " + name + ", a sixteenth and all",
+            () -> job(label, mask.apply(side / 4)),
+            () -> job(label, mask.apply(side))));
   }
 
   /** Every other ring, each cut below its top left corner and joined to the next one in. */

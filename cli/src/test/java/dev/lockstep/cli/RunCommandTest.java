@@ -161,7 +161,14 @@ class RunCommandTest {
 
   /** The README's sample is a whole program; those of any other page are statements of one. */
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/guide.md", "docs/lambdas.md", "docs/blocks.md"})
+  @ValueSource(
+      strings = {
+        "README.md",
+        "docs/guide.md",
+        "docs/lambdas.md",
+        "docs/blocks.md",
+        "docs/grids.md"
+      })
   void theManualsSamplesRun(String page) throws Exception {
     ArrayFiles.write(folder.resolve("photo.png"), rng(1).integers(0, 256, 20, 30).astype(DType.U8));
     Outcome outcome =

@@ -7,11 +7,9 @@ import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Planner;
 import dev.lockstep.plan.Skew;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a loop's body turn after turn, between two sets of arrays that take turns as its state. */
@@ -48,29 +46,23 @@ final class IterationProcedure implements Procedure {
       sets[0][part] = run.array(results.get(part));
       sets[1][part] = Pool.take(results.get(part).type(), length(part));
     }
-    Sweeps sweeps = skew == null ? null : new Sweeps(body, skew, run);
-    List<Sweeps.Turn> pending = new ArrayList<>();
+    Sweeps sweeps = skew == null ? null : new Sweeps(body, skew, run, progress);
     for (long turn = 1; turn <= limit && !done[0]; turn++) {
       run.checkCancelled();
       // The turn that reaches the limit writes to the results.
       Object[] next = sets[(int) ((limit - turn) & 1)];
-      if (skew == null || sweeps == null) {
+      if (sweeps == null) {
         body.execute(inputs, next);
         progress.accept(turn);
       } else {
-        pending.add(new Sweeps.Turn(inputs.clone(), next));
-        if (pending.size() == skew.turns() || turn == limit) {
-          sweeps.sweep(pending);
-          LongStream.rangeClosed(turn - pending.size() + 1, turn).forEach(progress);
-          pending.clear();
-        }
+        sweeps.add(inputs.clone(), next);
       }
       for (int part = 0; part < parts; part++) {
         inputs[part] = new HeapStorage(next[part]);
       }
     }
     if (sweeps != null) {
-      sweeps.release();
+      sweeps.finish();
     }
     for (int part = 0; part < parts; part++) {
       if (!inputs[part].equals(new HeapStorage(sets[0][part]))) {

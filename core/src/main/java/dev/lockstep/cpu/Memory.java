@@ -63,8 +63,12 @@ final class Memory {
       return;
     }
     // With room for twice what is kept, no element is moved more than once on average.
-    long wanted = Math.min(offsets.length() + kept, buffer.shape().size());
-    boolean fits = old != null && capacity >= wanted - kept / 2;
+    long needed = offsets.length();
+    long wanted =
+        Math.min(
+            needed + kept,
+            Math.min(buffer.shape().size(), Math.max(needed, HeapStorage.MAX_LENGTH)));
+    boolean fits = old != null && capacity >= (needed + wanted) / 2;
     Object array = fits ? old : Pool.take(buffer.type(), HeapStorage.length(Shape.of(wanted)));
     if (kept > 0) {
       System.arraycopy(old, (int) (offsets.min() - origins[id]), array, 0, (int) kept);

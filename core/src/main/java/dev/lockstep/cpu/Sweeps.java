@@ -8,9 +8,11 @@ import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Plan;
 import dev.lockstep.plan.Skew;
 import dev.lockstep.plan.Stage;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -22,18 +24,24 @@ final class Sweeps {
   private final Plan plan;
   private final Skew skew;
   private final Run outer;
+  private final LongConsumer progress;
   private final int parts;
+
+  /** Those that wait for the next sweep. */
+  private final List<Turn> turns = new ArrayList<>();
+
+  private long finished;
 
   /** For each member, the state of the body's stages. */
   private final PerMember<Run> runs;
 
   private final Map<Buffer, Object> temporaries = new HashMap<>();
 
-  /** The arrays of each turn of a sweep. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Turn(Storage[] inputs, Object[] outputs) {}
+  private record Turn(Storage[] inputs, Object[] outputs) {}
 
-  Sweeps(CpuExecutable body, Skew skew, Run outer) {
+  Sweeps(CpuExecutable body, Skew skew, Run outer, LongConsumer progress) {
+    this.progress = progress;
     this.plan = body.plan;
     this.skew = skew;
     this.outer = outer;
@@ -53,7 +61,21 @@ final class Sweeps {
         });
   }
 
-  void sweep(List<Turn> turns) {
+  /** Takes a turn now or later. */
+  void add(Storage[] inputs, Object[] outputs) {
+    turns.add(new Turn(inputs, outputs));
+    if (turns.size() == skew.turns()) {
+      flush();
+    }
+  }
+
+  private void flush() {
+    sweep();
+    turns.forEach(_ -> progress.accept(++finished));
+    turns.clear();
+  }
+
+  private void sweep() {
     int levels = turns.size() * plan.stages().size();
     long rows = skew.rows();
     int shares = Math.clamp(rows / Math.max(1, 2L * levels * skew.reach()), 1, Settings.threads());
@@ -68,7 +90,6 @@ final class Sweeps {
               long lag = level * skew.reach();
               compute(
                   member,
-                  turns,
                   level,
                   Math.max(front - lag, first + lag),
                   Math.min(front + skew.band(), end) - lag);
@@ -84,16 +105,15 @@ final class Sweeps {
             long lag = level * skew.reach();
             compute(
                 member,
-                turns,
                 level,
                 Math.floorMod(seam - lag, rows),
                 share == 0 && lag > 0 ? rows : seam);
-            compute(member, turns, level, seam, seam + lag);
+            compute(member, level, seam, seam + lag);
           }
         });
   }
 
-  private void compute(int member, List<Turn> turns, int level, long fromRow, long toRow) {
+  private void compute(int member, int level, long fromRow, long toRow) {
     if (fromRow >= toRow) {
       return;
     }
@@ -111,7 +131,9 @@ final class Sweeps {
     run.stage(stage).part(fromRow * row, toRow * row);
   }
 
-  void release() {
+  /** Takes the turns that are left, and gives back its temporaries. */
+  void finish() {
+    flush();
     runs.forEach(run ->
         IntStream.range(0, plan.stages().size()).forEach(stage -> run.stage(stage).release()));
     temporaries.values().forEach(Pool::give);

@@ -25,6 +25,10 @@ public record Routine(Name name, List<Long> attributes, boolean canFail, Supplie
     SORT,
     /** The same for the I64 indices that sort each row of integers stably. */
     ARGSORT,
+    /**
+     * Along rows of I64, the element of each window at a rank. The attributes are width and rank.
+     */
+    RANK_WINDOWS,
     /** How often each of the 256 values of U8 occurs, as I64. */
     COUNT_BYTES,
     /** From I32 successors in lists, each node's head times 2^32 plus its distance from there. */

@@ -68,7 +68,7 @@ final class Fuser {
     for (int at = 0; at < demand.length; at++) {
       if (demand[at] > 0) {
         Step step = program.step(at);
-        fused.put(at, lower(step));
+        fused.put(at, lower(step, outputs.contains(at)));
         boolean computes =
             step.node() instanceof Node.Map
                 || step.node() instanceof Node.Reduce
@@ -90,7 +90,7 @@ final class Fuser {
     return Objects.requireNonNull(fused.get(at));
   }
 
-  private Fused lower(Step step) {
+  private Fused lower(Step step, boolean isOutput) {
     Shape shape = step.shape();
     return switch (step.node()) {
       case Node.Input input -> Fused.of(Operand.whole(buffers.get(input.slot()), input.range()));
@@ -99,7 +99,7 @@ final class Fuser {
       case Node.Table _ -> table(step.operands().getFirst());
       case Node.View view -> get(step.operands().getFirst()).view(view.affine(), shape);
       case Node.Reshape _ -> reshape(step.operands().getFirst(), shape);
-      case Node.Assemble assemble -> assemble(step, assemble.places());
+      case Node.Assemble assemble -> assemble(step, assemble.places(), isOutput);
       case Node.Reduce reduce -> reduce(step, reduce);
       case Node.Pack _ -> {
         Shape source = program.step(step.operands().getFirst()).shape();
@@ -191,7 +191,7 @@ final class Fuser {
     return free != null ? free : Objects.requireNonNull(store(source).reshaped(shape));
   }
 
-  private Fused assemble(Step step, List<Affine> places) {
+  private Fused assemble(Step step, List<Affine> places, boolean isOutput) {
     List<Kernel.Piece> pieces = new ArrayList<>();
     Range range = null;
     for (int i = 0; i < places.size(); i++) {
@@ -206,9 +206,17 @@ final class Fuser {
     if (pieces.size() == 1) {
       return pieces.getFirst().body();
     }
-    Buffer buffer = newBuffer(step.type(), step.shape());
+    // Integers that are computed anyway are stored as narrow as their range allows.
+    ScalarType narrow = ScalarType.holding(Objects.requireNonNull(range));
+    boolean narrows =
+        !isOutput
+            && step.type().isInteger()
+            && narrow.bits() < step.type().bits()
+            && !Kernel.Piece.largest(pieces).isCopy();
+    Buffer buffer = newBuffer(narrows ? narrow : step.type(), step.shape());
+    pieces.replaceAll(piece -> new Kernel.Piece(piece.body().cast(buffer.type()), piece.place()));
     kernels.add(new Kernel.Elementwise(AlikePieces.merged(program, step, pieces), List.of(buffer)));
-    return Fused.of(Operand.whole(buffer, Objects.requireNonNull(range)));
+    return Fused.of(Operand.whole(buffer, range)).cast(step.type());
   }
 
   private Fused reduce(Step step, Node.Reduce reduce) {

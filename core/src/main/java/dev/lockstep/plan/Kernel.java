@@ -8,6 +8,7 @@ import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Recurrence;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -154,6 +155,13 @@ public sealed interface Kernel {
           IntStream.range(0, rows)
               .mapToObj(row -> along(0, row, rows, body.shape().extent(0) / rows))
               .toList());
+    }
+
+    static Fused largest(List<Piece> pieces) {
+      return pieces.stream()
+          .map(Piece::body)
+          .max(Comparator.comparingLong(body -> body.shape().size()))
+          .orElseThrow();
     }
 
     /** For pieces whose places differ only in where they start. */

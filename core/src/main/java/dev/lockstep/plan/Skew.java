@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,10 @@ public record Skew(long rows, long reach, long band, long turns) {
 
   private static final double MAX_CACHE = 8 << 20;
   private static final int FEW_TURNS = 4;
+
+  /** More would save nothing, and keep a progress callback waiting. */
+  private static final int MAX_TURNS = 32;
+
   private static final int BAND_BYTES = 384 << 10;
 
   /** Null where it cannot, or would gain nothing. The first {@code parts} inputs are the state. */
@@ -53,11 +58,13 @@ public record Skew(long rows, long reach, long band, long turns) {
     double rowBytes = bytes / rows;
     long band = (long) Math.max(1, BAND_BYTES / rowBytes);
     double perTurn = Math.max(1.0, (double) reach * body.stages().size());
-    double turns =
+    DoubleUnaryOperator fitting = cache -> (cache / rowBytes - (double) band) / perTurn;
+    double inCache =
         Math.max(
-            (CACHE / rowBytes - band) / perTurn,
-            Math.min(FEW_TURNS, (MAX_CACHE / rowBytes - band) / perTurn));
-    Skew skew = new Skew(rows, reach, band, (long) Math.min(turns, rows / perTurn / 4));
+            fitting.applyAsDouble(CACHE), Math.min(FEW_TURNS, fitting.applyAsDouble(MAX_CACHE)));
+    // Two threads' shares each narrow from both sides.
+    double inRows = rows / perTurn / 4;
+    Skew skew = new Skew(rows, reach, band, (long) Math.min(MAX_TURNS, Math.min(inCache, inRows)));
     return skew.turns() < 2 ? null : skew;
   }
 

@@ -5,7 +5,6 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Kernel.Piece;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,7 +49,7 @@ final class Splicer {
           cut = splicer == null ? cut : splicer.into(cut);
         }
         if (!cut.isWhole()
-            && largest(cut.pieces()).isCopy()
+            && Piece.largest(cut.pieces()).isCopy()
             && !cut.canFail()
             && !cut.isUnpredictable()) {
           assemblies.put(cut.results().getFirst(), new Splicer(cut));
@@ -84,16 +83,13 @@ final class Splicer {
       }
       boxes.addAll(own);
     }
-    return largest(boxes).shape().size() >= map.evaluations() / 4 * 3
+    boolean isLight =
+        boxes.stream()
+            .allMatch(box ->
+                box.body().weight() <= Fuser.MAX_WEIGHT + Piece.largest(map.pieces()).weight());
+    return isLight && Piece.largest(boxes).shape().size() >= map.evaluations() / 4 * 3
         ? new Kernel.Elementwise(boxes, map.results())
         : map;
-  }
-
-  private static Fused largest(List<Piece> pieces) {
-    return pieces.stream()
-        .map(Piece::body)
-        .max(Comparator.comparingLong(body -> body.shape().size()))
-        .orElseThrow();
   }
 
   /** Null if the piece reads anything but boxes of the assembly, or needs too many cuts. */

@@ -3,6 +3,7 @@ package dev.lockstep.plan;
 import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,8 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile, double halo) {
   /** A thread's start may add this share to its work. */
   private static final double FAIR_START = 1 / 32.0;
 
+  private static final int MAX_SAMPLED_PIECES = 16;
+
   Stage(List<Kernel> feeders, Kernel root, long tile) {
     this(feeders, root, tile, 0);
   }
@@ -31,9 +34,29 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile, double halo) {
     if (!slides()) {
       return tiles();
     }
-    long each = (long) (tiles() * FAIR_START / halo / threads);
-    return Math.clamp(
-        each > 0 ? each * threads : Math.min(threads, (long) (2 * tiles() / halo)), 1, tiles());
+    long forEachThread = (long) (tiles() * FAIR_START / halo / threads);
+    // Otherwise one each, unless a start would then take twice as long as the run.
+    long few = Math.min(threads, (long) (2 * tiles() / halo));
+    return Math.clamp(forEachThread > 0 ? forEachThread * threads : few, 1, tiles());
+  }
+
+  /**
+   * Tiles to judge it by: five from first to last, and one amid each of the root's larger pieces.
+   */
+  long[] samples() {
+    long last = tiles() - 1;
+    List<Kernel.Piece> pieces =
+        root instanceof Kernel.Elementwise map && !map.isWhole() && scanOrder() == null
+            ? map.pieces()
+            : List.of();
+    return LongStream.concat(
+            LongStream.rangeClosed(0, 4).map(sample -> last / 4 * sample + last % 4 * sample / 4),
+            pieces.stream()
+                .map(Kernel.Piece::place)
+                .filter(place -> place.shape().size() > tile)
+                .limit(MAX_SAMPLED_PIECES)
+                .mapToLong(place -> place.offsetAt(place.shape().size() / 2) / tile))
+        .toArray();
   }
 
   public List<Kernel> kernels() {

@@ -1,5 +1,6 @@
 package dev.lockstep.plan;
 
+import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Chooser.Option;
 import dev.lockstep.scalar.Op;
@@ -28,9 +29,6 @@ final class Tiler {
 
   /** A feeder may repeat this much of its work before larger tiles are tried. */
   private static final double FAIR_REPETITION = 1.15;
-
-  /** As a share of a tile, a halo that is worth keeping. */
-  private static final double MIN_HALO = 0.02;
 
   private static final int MAX_FEEDERS = 32;
   private static final int MIN_TILES = 4;
@@ -88,14 +86,16 @@ final class Tiler {
     }
     List<Kernel> feeders = new ArrayList<>(stage.feeders());
     feeders.addFirst(kernel);
+    Stage smallest = tiled(feeders, stage.root(), TILE);
+    boolean isInOrder = !smallest.splitsReduction() && smallest.scanOrder() == null;
+    Stage sliding = isInOrder && smallest.tiles() >= MIN_TILES ? Halo.kept(smallest) : null;
+    if (sliding != null) {
+      // It repeats work only where a thread starts, and spares the memory of a whole array.
+      return sliding;
+    }
     Stage best = null;
     double least = Double.MAX_VALUE;
-    Stage sliding = sliding(feeders, stage.root());
-    if (sliding != null) {
-      best = sliding;
-      least = operations(sliding, repetitions(sliding));
-    }
-    for (long work = TILE; work <= MAX_TILE && sliding == null; work *= 2) {
+    for (long work = TILE; work <= MAX_TILE; work *= 2) {
       Stage candidate = tiled(feeders, stage.root(), work);
       double[] repetitions = repetitions(candidate);
       // Few tiles keep threads idle, which is worth it only if they skip most of the work.
@@ -111,8 +111,8 @@ final class Tiler {
         }
       }
     }
-    if (best == null) {
-      return null;
+    if (best == null || kernel.results().getFirst().shape().size() > HeapStorage.MAX_LENGTH) {
+      return best;
     }
     Cost apart =
         new Cost(
@@ -126,37 +126,6 @@ final class Tiler {
                 new Option<>("tile by tile", new Cost(least, 0), true),
                 new Option<>("through memory", apart, false)));
     return feeds ? best : null;
-  }
-
-  /**
-   * The stage with feeders that keep their halos; or null, if there is none that moves steadily on.
-   */
-  private static @Nullable Stage sliding(List<Kernel> feeders, Kernel root) {
-    Stage stage = tiled(feeders, root, TILE);
-    if (stage.splitsReduction() || stage.scanOrder() != null || stage.tiles() < MIN_TILES) {
-      return null;
-    }
-    Bounds bounds = new Bounds(stage);
-    long middle = stage.tiles() / 2;
-    @Nullable Range[] now = bounds.needs(stage.positions(middle), null, Bounds.Stock.NONE);
-    @Nullable Range[] next = bounds.needs(stage.positions(middle + 1), null, Bounds.Stock.NONE);
-    double halo = 0;
-    for (int i = 0; i < now.length; i++) {
-      Range first = now[i];
-      Range second = next[i];
-      if (first == null || second == null) {
-        continue;
-      }
-      double size = (double) feeders.get(i).results().getFirst().shape().size();
-      if (second.min() < first.min() || second.max() < first.max() || first.length() > size / 2) {
-        return null;
-      }
-      // A feeder that skips elements gains nothing from what it kept.
-      if (first.contains(second.min()) || feeders.get(i).quantum() > 1) {
-        halo = Math.max(halo, first.length() / size * stage.tiles() - 1);
-      }
-    }
-    return halo > MIN_HALO ? new Stage(feeders, root, stage.tile(), halo) : null;
   }
 
   /** A scan computes only its own tiles, so it can feed only a map that reads it in step. */
@@ -204,14 +173,14 @@ final class Tiler {
   private static double[] repetitions(Stage stage) {
     double[] worst = new double[stage.feeders().size()];
     Bounds bounds = new Bounds(stage);
-    for (int sample = 0; sample <= 4; sample++) {
-      Range positions =
-          stage.positions((stage.tiles() - 1) / 4 * sample + (stage.tiles() - 1) % 4 * sample / 4);
+    long[] samples = stage.samples();
+    for (int sample = 0; sample < samples.length; sample++) {
+      Range positions = stage.positions(samples[sample]);
       double turns = (double) stage.size() / stage.tile();
       @Nullable Range[] needs;
       if (stage.splitsReduction() && stage.root() instanceof Kernel.Reduction root) {
         ReductionOrder order = root.order();
-        long first = (order.chunks() - 1) * sample / 4 * order.chunkLength();
+        long first = (order.chunks() - 1) * Math.min(sample, 4) / 4 * order.chunkLength();
         Range elements =
             new Range(first, Math.min(order.length(), first + order.chunkLength()) - 1);
         needs = bounds.needs(positions, elements, Bounds.Stock.NONE);

@@ -29,6 +29,7 @@ final class Identities {
       case AND, OR, XOR -> logic(op, a, b);
       case SUB -> (type.isInteger() ? b.is(0) : isFloat(b, 0.0)) ? a : null;
       case SHL, SHR, USHR -> b.is(0) ? a : null;
+      case ABS -> type.isInteger() && a.range().min() >= 0 ? a : null;
       case MIN -> a.isHighest() ? b : null;
       case MAX -> a.isLowest() ? b : null;
       case EQ, NE, LT, LE -> a.type().isFloat() ? null : comparison(op, a, b);

@@ -44,12 +44,14 @@ class CpuGridsTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> theLabellingsPortableBodies() {
-    return new Vector() {
-      @Override
-      protected Engine engine() {
-        return PORTABLE;
-      }
-    }.regions();
+  Stream<DynamicTest> portableBodies() {
+    GridConformance portable =
+        new Vector() {
+          @Override
+          protected Engine engine() {
+            return PORTABLE;
+          }
+        };
+    return Stream.concat(portable.regions(), portable.wideRanksAlongOneAxis().limit(6));
   }
 }

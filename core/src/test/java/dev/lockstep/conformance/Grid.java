@@ -95,6 +95,7 @@ final class Grid {
     return switch (random.nextInt(5)) {
       case 0 -> stored.transpose().eval().transpose();
       case 1 -> maximum(stored, stored.flip().eval().flip());
+      case 2 -> stored.flatten().eval().reshape(shape);
       default -> stored;
     };
   }

@@ -110,6 +110,23 @@ public abstract class GridConformance {
   }
 
   @TestFactory
+  Stream<DynamicTest> wideRanksAlongOneAxis() {
+    return cases(
+        1,
+        g -> {
+          int axis = g.random.nextInt(g.size.length);
+          Arrays.setAll(g.size, i -> i == axis ? g.any(82, 200) : 1);
+          Arrays.setAll(g.before, i -> g.size[i] / 2);
+          int place = g.random.nextInt(82);
+          g.check(
+              "rank",
+              g.array().window(g.size).border(g.border).rank(place),
+              0,
+              site -> Arrays.stream(g.window(site)).sorted().toArray()[place]);
+        });
+  }
+
+  @TestFactory
   Stream<DynamicTest> weightedSums() {
     return cases(
         2,

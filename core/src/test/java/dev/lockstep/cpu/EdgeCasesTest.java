@@ -1,5 +1,6 @@
 package dev.lockstep.cpu;
 
+import static dev.lockstep.Lockstep.abs;
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.concatenate;
@@ -8,10 +9,13 @@ import static dev.lockstep.Lockstep.cos;
 import static dev.lockstep.Lockstep.exp;
 import static dev.lockstep.Lockstep.full;
 import static dev.lockstep.Lockstep.isnan;
+import static dev.lockstep.Lockstep.maximum;
 import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.scalar;
 import static dev.lockstep.Lockstep.signbit;
+import static dev.lockstep.Lockstep.sin;
 import static dev.lockstep.Lockstep.stack;
+import static dev.lockstep.Lockstep.where;
 import static dev.lockstep.Lockstep.wrap;
 import static dev.lockstep.Lockstep.zeros;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,6 +27,7 @@ import dev.lockstep.DType;
 import dev.lockstep.NdArray;
 import dev.lockstep.cpu.loop.Vectorising;
 import dev.lockstep.engine.Settings;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -47,6 +52,31 @@ class EdgeCasesTest {
     NdArray x = rng(1).random(128, 2048).eval();
     assertSameAsOnACopy(() -> exp(x), a -> a.plus(a.with("-1", 0).flip(1)));
     assertSameAsOnACopy(() -> exp(x), a -> a.plus(concatenate(a, zeros(1, 2048)).get(":-1, ::-1")));
+  }
+
+  @Test
+  void aSlidingFeederThatOnePieceReadsWhole() {
+    NdArray x = rng(1).random(600, 600).eval();
+    assertSameAsOnACopy(
+        () -> exp(sin(x)),
+        f -> concatenate(f.get("2:").plus(f.get(":-2")), zeros(50, 600), f.transpose().get(":40")));
+  }
+
+  @Test
+  void workThatFitsInByteLanes() {
+    NdArray bytes = arange(3001).astype(DType.U8).eval();
+    NdArray small = arange(3001).rem(7).astype(DType.I8).eval();
+    for (UnaryOperator<NdArray> operation :
+        List.<UnaryOperator<NdArray>>of(
+            a -> abs(a),
+            a -> maximum(a, small.and(7)),
+            a -> a.and(127).minus(small.and(7)),
+            a -> a.and(127).unaryMinus(),
+            a -> where(a.gt(200), a, small.and(7)),
+            a -> a.and(127).plus(small.gt(2)))) {
+      assertSameAsOnACopy(() -> operation.apply(bytes.astype(DType.I32)), a -> a.astype(DType.U8));
+      assertSameAsOnACopy(() -> operation.apply(bytes.astype(DType.I32)), a -> a.le(150));
+    }
   }
 
   @Test

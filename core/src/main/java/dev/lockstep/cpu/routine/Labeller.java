@@ -4,7 +4,7 @@ import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.Neighbourhood;
 import dev.lockstep.graph.Shape;
-import dev.lockstep.plan.Buffer;
+import dev.lockstep.scalar.ScalarType;
 import java.util.Arrays;
 import java.util.List;
 
@@ -28,9 +28,9 @@ final class Labeller implements TunedRoutine {
   /** From a line to each earlier one that it touches, along each axis. */
   private final List<long[]> steps;
 
-  Labeller(Buffer operand, boolean full, Loops loops) {
-    List<Long> extents = operand.shape().toList();
-    this.finder = new RunFinder(operand.type(), loops);
+  Labeller(ScalarType type, Shape shape, boolean full, Loops loops) {
+    List<Long> extents = shape.toList();
+    this.finder = new RunFinder(type, loops);
     this.width = extents.removeLast().intValue();
     this.slack = full ? 1 : 0;
     this.lines = extents.isEmpty() ? Shape.of(1) : Shape.of(extents);
