@@ -112,29 +112,35 @@ final class Fourier {
   }
 
   private static Complex columns(Complex x) {
-    if (x.re().shape(1) == 1) {
-      return x;
-    }
-    return columns(x.map(part -> part.expandDims(1)), x.re().shape(1)).map(part -> part.squeeze(1));
+    return x.re().shape(1) == 1 ? x : parts(downColumns(x.map(part -> part.expandDims(1)))).map(part -> part.squeeze(1));
   }
 
   /**
-   * Transforms the third of four axes, whose length must be {@link #smooth}. Each index of the
-   * first axis is worked through on its own, so it can stay in cache.
+   * Transforms the third of four axes, whose length must be {@link #smooth} and more than 1. Each index
+   * of the first axis is worked through on its own, so it can stay in cache.
+   *
+   * @return both parts, along a new second axis
    */
-  static Complex columns(Complex x, long length) {
+  static NdArray downColumns(Complex x) {
     Complex state = x;
-    for (long left = length; left > 1; ) {
+    for (long left = x.re().shape(2); ; ) {
       long rest = left;
       int radix = RADICES.stream().filter(each -> rest % each == 0).findFirst().orElseThrow();
       left /= radix;
-      state = pass(state, radix, left);
+      NdArray both = pass(state, radix, left);
+      if (left == 1) {
+        return both;
+      }
+      state = parts(both);
     }
-    return state;
+  }
+
+  static Complex parts(NdArray both) {
+    return new Complex(both.get(Slice.all(), Slice.at(0)), both.get(Slice.all(), Slice.at(1)));
   }
 
   /** Splits each transform into {@code radix} interleaved ones of length {@code left}. */
-  private static Complex pass(Complex x, int radix, long left) {
+  private static NdArray pass(Complex x, int radix, long left) {
     Shape whole = x.re().extents();
     long outer = whole.extent(0);
     long middle = whole.extent(1);
@@ -160,9 +166,7 @@ final class Fourier {
           Elementwise.node("fft", operands, formulas.get(i)),
           Affine.identity(shape.rank()).with(1, i % 2, 1).with(4, i / 2, 1));
     }
-    NdArray both = next.build();
-    return new Complex(both.get(Slice.all(), Slice.at(0)), both.get(Slice.all(), Slice.at(1)))
-        .map(part -> Views.reshape(part, whole));
+    return next.build().reshape(outer, 2, middle, whole.extent(2), -1);
   }
 
   /** Any length is a convolution with a chirp, which a longer transform can do. */

@@ -1,5 +1,6 @@
 package dev.lockstep;
 
+import java.util.function.UnaryOperator;
 import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Shape;
 import java.util.Arrays;
@@ -17,14 +18,12 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
     NdArray least = tiles.each(extended, Combiner.MIN);
     NdArray greatest = tiles.each(extended, Combiner.MAX);
     NdArray centres = least.times(0.5).plus(greatest.times(0.5));
-    NdArray covariance = covariance(extended, centres);
-    NdArray scores =
-        scoring.fromCovariance(
-            extended, covariance, tiles.spread(errors(greatest.minus(least))), false);
-    Shape places =
-        Placement.of("match", image.extents(), scoring.template().shape())
-            .positions(image.extents());
-    return Mending.of(scoring, Views.view(scores, Affine.identity(image.ndim()), places), image);
+    Shape places = Placement.of("match", image.extents(), tiles.template().toArray()).positions(image.extents());
+    UnaryOperator<NdArray> atPlaces =
+        x -> Views.view(Views.broadcastTo("match", x, tiles.grid()), Affine.identity(image.ndim()), places);
+    NdArray covariance = atPlaces.apply(covariance(extended, centres));
+    NdArray errors = atPlaces.apply(tiles.spread(errors(greatest.minus(least))));
+    return Mending.of(scoring, scoring.fromCovariance(image, covariance, errors, false), image);
   }
 
   /** From each tile's range. The two halves of a group round together. */
@@ -46,57 +45,52 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
   /** The deviations sum to zero, so each tile's centre can be taken off first. */
   private NdArray covariance(NdArray extended, NdArray centres) {
     NdArray split = tiles.split(extended).minus(tiles.splitValues(centres));
-    Complex spectra = transformed(new Complex(split.get(":, 0"), split.get(":, 1")));
-    Complex back = transformed(filtered(spectra).swapped()).swapped();
-    return tiles.joined(Lockstep.stack(List.of(back.re(), back.im()), 1));
+    // With its parts swapped before and after, a transform is its own inverse.
+    return tiles.joined(transformed(filtered(transformed(split)).flip(1)).flip(1));
   }
 
-  /** For parts whose elements are in the order of a split image's. */
-  private Complex transformed(Complex x) {
+  /** For elements in the order of a split image's. Gives the axes group, part, frequency and lane. */
+  private NdArray transformed(NdArray x) {
     Shape size = tiles.transform();
-    long lanes = x.re().size() / tiles.groups() / size.size();
-    Complex result = x;
+    long lanes = x.size() / tiles.groups() / 2 / size.size();
+    NdArray result = x;
     for (int axis = 0; axis < tiles.transformed(); axis++) {
-      long length = size.extent(axis);
       long inner = size.strides()[axis] * lanes;
-      Complex lines = result.map(part -> part.reshape(tiles.groups(), -1, length, inner));
-      result =
-          inner >= Fourier.MANY_COLUMNS / 2
-              ? Fourier.columns(lines, length)
-              : Fourier.forward("match", lines, 2);
+      Complex lines = Fourier.parts(result.reshape(tiles.groups(), 2, -1, size.extent(axis), inner));
+      if (size.extent(axis) > 1) {
+        result = inner >= Fourier.MANY_COLUMNS / 2 ? Fourier.downColumns(lines) : stacked(Fourier.forward("match", lines, 2), 1);
+      }
     }
-    return result.map(part -> part.reshape(tiles.groups(), size.size(), lanes));
+    return result.reshape(tiles.groups(), 2, size.size(), lanes);
   }
 
-  /**
-   * At each frequency, a complex correlation along the plain axes; if there are none, a product.
-   */
-  private Complex filtered(Complex spectra) {
-    Complex filter = filter();
+  private static NdArray stacked(Complex x, int axis) {
+    return Lockstep.stack(List.of(x.re(), x.im()), axis);
+  }
+
+  /** At each frequency, a complex correlation along the plain axes; if there are none, a product. */
+  private NdArray filtered(NdArray spectra) {
+    long frequencies = tiles.transform().size();
+    Complex filter = filter().map(part -> part.reshape(frequencies, -1));
     if (plain().size() == 1) {
-      return spectra.times(filter.map(part -> part.reshape(-1, 1)));
+      return stacked(Fourier.parts(spectra).times(filter), 1);
     }
-    // The axes are group, frequency, tile, and the plain ones.
-    List<Long> lanes = tiles.lanes().toList();
-    long[] shape =
-        LongStream.concat(
-                LongStream.of(tiles.groups(), tiles.transform().size(), -1),
-                lanes.stream().skip(tiles.transformed()).mapToLong(Long::longValue))
-            .toArray();
-    long[] window =
-        LongStream.concat(LongStream.of(1, 1, 1), Arrays.stream(plain().toArray())).toArray();
-    long[] factors = Arrays.copyOf(window, 2 * window.length);
-    Arrays.fill(factors, window.length, factors.length, 1);
-    factors[window.length + 1] = tiles.transform().size();
-    Complex x = spectra.map(part -> part.reshape(shape));
-    Complex weights =
-        filter.map(part -> part.reshape(tiles.transform().size(), -1).transpose().reshape(factors));
-    Placement placement = Placement.of("match", x.re().extents(), window);
-    Correlation sums = new Correlation(x.re().type());
-    BinaryOperator<NdArray> sum = (part, by) -> sums.byReduction(placement, part, by, false);
-    return new Complex(
-        sum.apply(x.re(), weights.re()).minus(sum.apply(x.im(), weights.im())),
-        sum.apply(x.re(), weights.im()).plus(sum.apply(x.im(), weights.re())));
+    // The axes are group, the result's part, the spectrum's part, frequency, tile, and the plain ones.
+    long[] extents = Arrays.copyOfRange(tiles.lanes().toArray(), tiles.transformed(), tiles.lanes().rank());
+    NdArray x = spectra.reshape(joined(new long[] {tiles.groups(), 1, 2, frequencies, -1}, extents));
+    NdArray twice = Views.broadcastTo("match", x, x.extents().with(1, 2));
+    long[] window = joined(new long[] {1, 1, 2, 1, 1}, plain().toArray());
+    long[] varying = joined(new long[] {1, 2, 1, frequencies, 1}, LongStream.of(extents).map(_ -> 1).toArray());
+    // Multiplying by a complex number is a 2×2 matrix on the parts.
+    NdArray weights =
+        Lockstep.stack(stacked(filter.conj(), 0), stacked(filter.swapped(), 0)).transpose(1, 3, 0, 2).reshape(joined(window, varying));
+    return new Correlation(x.type())
+        .byReduction(Placement.of("match", twice.extents(), window), twice, weights, false)
+        .squeeze(2);
+  }
+
+  private static long[] joined(long[] first, long[] second) {
+    return LongStream.concat(LongStream.of(first), LongStream.of(second)).toArray();
   }
 
   /** The template's conjugate spectrum, with the inverse transform's scale. */

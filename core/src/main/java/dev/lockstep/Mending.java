@@ -28,7 +28,12 @@ record Mending(Scoring scoring, Shape box, Shape counts) {
     long[] box = Arrays.stream(scores.shape()).map(extent -> Math.min(extent, side)).toArray();
     long[] counts =
         Arrays.stream(scores.shape()).map(extent -> Math.ceilDiv(extent, side)).toArray();
-    return new Mending(scoring, Shape.of(box), Shape.of(counts)).mended(scores, image);
+    Mending mending = new Mending(scoring, Shape.of(box), Shape.of(counts));
+    // A loop of at most one turn is a condition, and usually spares even the search for boxes.
+    return Lockstep.iterate(scores)
+        .times(1)
+        .until(state -> Lockstep.isnan(state.getFirst()).any().not())
+        .apply(doubtful -> mending.mended(doubtful, image));
   }
 
   private NdArray mended(NdArray scores, NdArray image) {

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 record TapSum(Placement placement, NdArray padded, @Nullable NdArray weights, List<NdArray> own) {
   private static final int MAX_WRITTEN_OUT = 12;
 
+  /** A window up to this size is all one formula. */
+  private static final int MAX_AT_ONCE = 49;
+
   /** Adds one element's term. Without weights, it is given the element again in their place. */
   @FunctionalInterface
   interface Term {
@@ -29,17 +32,32 @@ record TapSum(Placement placement, NdArray padded, @Nullable NdArray weights, Li
 
   NdArray of(Term term) {
     List<Integer> wide = placement.wideAxes();
-    if (padded.ndim() == 0) {
-      List<NdArray> operands = new ArrayList<>(List.of(padded, weights == null ? padded : weights));
-      operands.addAll(own);
-      return Elementwise.map(placement.name(), operands, x -> written(1, x, term));
+    if (placement.size().size() <= MAX_AT_ONCE) {
+      return atOnce(term);
     }
-    int axis = wide.isEmpty() ? 0 : wide.getLast();
+    int axis = wide.getLast();
     long width = placement.size().extent(axis);
-    int group = (int) Math.ceilDiv(width, Math.ceilDiv(width, MAX_WRITTEN_OUT));
+    // Equal groups need only one loop.
+    int group =
+        IntStream.iterate(MAX_WRITTEN_OUT, size -> size >= MAX_WRITTEN_OUT / 2, size -> size - 1)
+            .filter(size -> width % size == 0)
+            .findFirst()
+            .orElse((int) Math.ceilDiv(width, Math.ceilDiv(width, MAX_WRITTEN_OUT)));
     NdArray sum = groups(axis, 0, group, width / group, term);
     int rest = (int) (width % group);
     return rest == 0 ? sum : sum.plus(groups(axis, width - rest, rest, 1, term));
+  }
+
+  private NdArray atOnce(Term term) {
+    int taps = (int) placement.size().size();
+    List<NdArray> operands = new ArrayList<>();
+    for (int tap = 0; tap < taps; tap++) {
+      NdArray element = placement.tap(padded, tap);
+      operands.add(element);
+      operands.add(weights == null ? element : weights.get(placement.corner(tap).origin().stream().map(Slice::at).toArray(Slice[]::new)));
+    }
+    operands.addAll(own);
+    return Elementwise.map(placement.name(), operands, x -> written(taps, x, term));
   }
 
   /** The sum over {@code count} groups of neighbours along an axis, from {@code first} on. */

@@ -32,6 +32,11 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
   private static final double TRANSPOSING = 50;
   private static final double CHECKING = 30;
 
+  /** Past this many points in a group, its passes take so much longer. */
+  private static final long IN_CACHE = 150_000;
+
+  private static final double OUT_OF_CACHE = 1.6;
+
   /** The many small kernels, in the same unit. */
   private static final double START = 1e7;
 
@@ -69,6 +74,7 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
     // With few lanes, the first passes have short rows.
     double passes =
         PER_HALVING * Math.log((double) points) / Math.log(2) * Math.min(2, 1 + 16.0 / lanes);
+    passes *= points * lanes > IN_CACHE ? OUT_OF_CACHE : 1;
     double sums =
         PER_WEIGHT
             * (double) template.size()

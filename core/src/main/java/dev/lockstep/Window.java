@@ -28,6 +28,8 @@ public final class Window {
     SPLIT,
     /** The shortest addition chain. */
     SHORTEST,
+    /** A longer chain by the digits of the extent in some base, which takes fewer passes. */
+    DIGITS,
     /** Van Herk, Gil and Werman's two scans of each block: three operations at any size. */
     BLOCKS
   }

@@ -1,5 +1,7 @@
 package dev.lockstep.cpu;
 
+import java.util.stream.IntStream;
+import dev.lockstep.plan.Plan;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Storage;
@@ -15,13 +17,24 @@ import org.jspecify.annotations.Nullable;
 /** Runs a loop's body turn after turn, between two sets of arrays that take turns as its state. */
 final class IterationProcedure implements Procedure {
   private final Kernel.Iteration kernel;
-  private final CpuExecutable body;
-  private final @Nullable Skew skew;
+  private final CpuEngine engine;
+
+  /** Made when it is first needed, since a loop that mends rare cases may never take a turn. */
+  private @Nullable Body prepared;
+
+  private record Body(CpuExecutable executable, @Nullable Skew skew) {}
 
   IterationProcedure(Kernel.Iteration kernel, CpuEngine engine) {
     this.kernel = kernel;
-    this.body = new CpuExecutable(Planner.body(kernel), engine);
-    this.skew = Skew.of(body.plan, kernel.loop().parts());
+    this.engine = engine;
+  }
+
+  private synchronized Body body() {
+    if (prepared == null) {
+      Plan plan = Planner.body(kernel);
+      prepared = new Body(new CpuExecutable(plan, engine), Skew.of(plan, kernel.loop().parts()));
+    }
+    return prepared;
   }
 
   @Override
@@ -38,6 +51,12 @@ final class IterationProcedure implements Procedure {
             .map(buffer -> new HeapStorage(run.array(buffer)))
             .toArray(Storage[]::new);
 
+    if (done[0]) {
+      IntStream.range(0, parts).forEach(part -> inputs[part].read(0, run.array(results.get(part)), 0, length(part)));
+      return;
+    }
+    CpuExecutable body = body().executable();
+    Skew skew = body().skew();
     Object[][] sets = new Object[2][body.outputs()];
     for (Object[] set : sets) {
       Arrays.fill(set, done);
@@ -78,8 +97,9 @@ final class IterationProcedure implements Procedure {
 
   @Override
   public List<String> notes() {
+    Skew skew = body().skew();
     String sweep =
         skew == null ? "" : "up to %d turns in each sweep of memory\n".formatted(skew.turns());
-    return (sweep + "each turn: " + body.explain()).lines().toList();
+    return (sweep + "each turn: " + body().executable().explain()).lines().toList();
   }
 }

@@ -8,5 +8,6 @@ public enum Windowing {
   INTERSECT,
   SPLIT,
   SHORTEST,
+  DIGITS,
   BLOCKS
 }

@@ -22,7 +22,7 @@ record PassGrouping(BitSet stored, double operations) {
   /** What a pass costs for each part beyond its formula, in instructions. */
   static final int STORE = 4;
 
-  private static final List<Integer> MOST_TAPS = List.of(2, 3, 4, 5, 6, 8, 12);
+  private static final List<Integer> MOST_TAPS = List.of(2, 3, 4, 5, 6, 7, 8, 12);
 
   /** The cheapest grouping, if reading an element of the source takes {@code perTap}. */
   static PassGrouping of(Schedule schedule, Node.Window window, double perTap) {

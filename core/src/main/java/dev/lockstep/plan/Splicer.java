@@ -34,39 +34,55 @@ final class Splicer {
     this.pieces = assembly.pieces();
   }
 
+  /** An assembly that some kernel still needs in the end is left to all its readers. */
   static Fuser.Result splice(Fuser.Result fused) {
+    Set<Buffer> staying = new HashSet<>();
+    while (true) {
+      Set<Buffer> spared = new HashSet<>();
+      Set<Buffer> wanted = new HashSet<>(fused.outputs());
+      List<Kernel> live = new ArrayList<>();
+      for (Kernel kernel : spliced(fused.kernels(), staying, spared).reversed()) {
+        if (!Collections.disjoint(wanted, kernel.results())) {
+          live.add(kernel);
+          wanted.addAll(kernel.sources());
+        }
+      }
+      spared.retainAll(wanted);
+      if (!staying.addAll(spared)) {
+        return new Fuser.Result(fused.buffers(), fused.inputs(), fused.outputs(), live.reversed());
+      }
+    }
+  }
+
+  /** Adds each assembly that some kernel no longer reads to {@code spared}. */
+  private static List<Kernel> spliced(List<Kernel> kernels, Set<Buffer> staying, Set<Buffer> spared) {
     Map<Buffer, Splicer> assemblies = new HashMap<>();
     List<Kernel> spliced = new ArrayList<>();
-    for (Kernel kernel : fused.kernels()) {
-      Kernel next = kernel;
-      if (kernel instanceof Kernel.Elementwise map
-          && map.results().size() == 1
-          && map.quantum() == 1
-          && map.evaluations() >= MIN_SIZE) {
-        Kernel.Elementwise cut = map;
-        for (Buffer source : map.sources()) {
-          Splicer splicer = assemblies.get(source);
-          cut = splicer == null ? cut : splicer.into(cut);
-        }
-        if (!cut.isWhole()
-            && Piece.largest(cut.pieces()).isCopy()
-            && !cut.canFail()
-            && !cut.isUnpredictable()) {
-          assemblies.put(cut.results().getFirst(), new Splicer(cut));
-        }
-        next = cut;
+    for (Kernel kernel : kernels) {
+      if (!(kernel instanceof Kernel.Elementwise map) || !canBeCut(map)) {
+        spliced.add(kernel);
+        continue;
       }
-      spliced.add(next);
-    }
-    Set<Buffer> wanted = new HashSet<>(fused.outputs());
-    List<Kernel> live = new ArrayList<>();
-    for (Kernel kernel : spliced.reversed()) {
-      if (!Collections.disjoint(wanted, kernel.results())) {
-        live.add(kernel);
-        wanted.addAll(kernel.sources());
+      Kernel.Elementwise cut = map;
+      for (Buffer source : map.sources()) {
+        Splicer splicer = assemblies.get(source);
+        cut = splicer == null ? cut : splicer.into(cut);
+        if (!cut.sources().contains(source)) {
+          spared.add(source);
+        }
       }
+      Buffer result = cut.results().getFirst();
+      boolean copies = !cut.isWhole() && Piece.largest(cut.pieces()).isCopy();
+      if (copies && !staying.contains(result) && !cut.canFail() && !cut.isUnpredictable()) {
+        assemblies.put(result, new Splicer(cut));
+      }
+      spliced.add(cut);
     }
-    return new Fuser.Result(fused.buffers(), fused.inputs(), fused.outputs(), live.reversed());
+    return spliced;
+  }
+
+  private static boolean canBeCut(Kernel.Elementwise map) {
+    return map.results().size() == 1 && map.quantum() == 1 && map.evaluations() >= MIN_SIZE;
   }
 
   /** The map without its reads of this assembly; or as it was, if that would not pay. */

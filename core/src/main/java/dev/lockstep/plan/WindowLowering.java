@@ -57,7 +57,7 @@ final class WindowLowering {
     methods.addAll(
         Long.bitCount(width) == 1
             ? List.of(Windowing.PREFIX)
-            : List.of(Windowing.SHORTEST, Windowing.SPLIT, Windowing.INTERSECT));
+            : List.of(Windowing.SHORTEST, Windowing.DIGITS, Windowing.SPLIT, Windowing.INTERSECT));
     // Its counts would differ from row to row, and cost this axis and the next a division each.
     if (window.trait() != Node.Window.Trait.COUNTS) {
       methods.add(Windowing.BLOCKS);

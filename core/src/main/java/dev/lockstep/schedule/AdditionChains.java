@@ -1,5 +1,7 @@
 package dev.lockstep.schedule;
 
+import java.util.Comparator;
+import java.util.stream.IntStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,7 +11,12 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Lists of numbers from 1, in which each is the one before it plus any earlier one. */
 final class AdditionChains {
   /** Up to here a search takes milliseconds, and such a list is as short as any chain can be. */
-  static final int MAX_SEARCHED = 1024;
+  private static final int MAX_SEARCHED = 1024;
+
+  private static final int MAX_BASE = 8;
+
+  /** What a pass costs, in additions. */
+  private static final int PER_PASS = 4;
 
   private static final Map<Long, List<Long>> SEARCHED = new ConcurrentHashMap<>();
 
@@ -39,6 +46,28 @@ final class AdditionChains {
     }
     List<Long> chain = new ArrayList<>(shortest(goal % 2 == 0 ? goal / 2 : goal - 1));
     chain.add(goal);
+    return chain;
+  }
+
+  /** Each power of a base is one pass of a few elements, and a last pass adds up the digits. */
+  static List<Long> byDigits(long goal) {
+    return IntStream.rangeClosed(3, MAX_BASE)
+        .mapToObj(base -> Map.entry(inBase(goal, base), Math.ceil(Math.log((double) goal) / Math.log(base) - 1e-9)))
+        .min(Comparator.comparingDouble(chain -> chain.getKey().size() + PER_PASS * chain.getValue()))
+        .orElseThrow()
+        .getKey();
+  }
+
+  private static List<Long> inBase(long goal, int base) {
+    List<Long> chain = new ArrayList<>(List.of(1L));
+    for (long power = 1; chain.getLast() < goal; ) {
+      power = chain.getLast() % base == 0 && chain.getLast() / base == power ? chain.getLast() : power;
+      long added = power;
+      while (added > goal - chain.getLast()) {
+        added /= base;
+      }
+      chain.add(chain.getLast() + added);
+    }
     return chain;
   }
 

@@ -47,7 +47,8 @@ public final class Schedules {
               case PREFIX -> line.prefix(value, line.width, offset, 1, new ArrayList<>());
               case INTERSECT -> line.intersect(value, before == null ? null : offset, subtracts);
               case SPLIT -> line.split(value, offset);
-              case SHORTEST -> line.shortest(value, offset);
+              case SHORTEST -> line.along(AdditionChains.shortest(line.width), value, offset);
+              case DIGITS -> line.along(AdditionChains.byDigits(line.width), value, offset);
               case SEQUENTIAL, BLOCKS -> throw new IllegalArgumentException(method + " by axes");
             };
       }
@@ -135,8 +136,8 @@ public final class Schedules {
             longer, draft.fetch(Objects.requireNonNull(runs.get(shorter)), axis, -side * shorter));
   }
 
-  private Value shortest(Value x, long offset) {
-    Map<Long, Value> runs = walk(x, AdditionChains.shortest(width), 1);
+  private Value along(List<Long> chain, Value x, long offset) {
+    Map<Long, Value> runs = walk(x, chain, 1);
     return draft.fetch(Objects.requireNonNull(runs.get(width)), axis, -offset);
   }
 

@@ -38,7 +38,7 @@ class GridPlanTest {
   void theCostModelTakesBlocksDownColumnsAndChainsAlongRows() {
     assertThat(IMAGE.window(301, 301).max().explain())
         .containsPattern("of \\[301, 1].*chose blocks")
-        .containsPattern("of \\[1, 301].*chose (shortest|split|intersect)");
+        .containsPattern("of \\[1, 301].*chose (digits|shortest|split)");
     assertThat(IMAGE.window(1, 25).method(Window.Method.SPLIT).sum().explain())
         .contains("hops 24, messages 6, operations 6, live temporaries 2");
   }
