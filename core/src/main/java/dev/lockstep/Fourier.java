@@ -112,12 +112,14 @@ final class Fourier {
   }
 
   private static Complex columns(Complex x) {
-    return x.re().shape(1) == 1 ? x : parts(downColumns(x.map(part -> part.expandDims(1)))).map(part -> part.squeeze(1));
+    return x.re().shape(1) == 1
+        ? x
+        : parts(downColumns(x.map(part -> part.expandDims(1)))).map(part -> part.squeeze(1));
   }
 
   /**
-   * Transforms the third of four axes, whose length must be {@link #smooth} and more than 1. Each index
-   * of the first axis is worked through on its own, so it can stay in cache.
+   * Transforms the third of four axes, whose length must be {@link #smooth} and more than 1. Each
+   * index of the first axis is worked through on its own, so it can stay in cache.
    *
    * @return both parts, along a new second axis
    */

@@ -1,11 +1,10 @@
 package dev.lockstep;
 
-import java.util.function.UnaryOperator;
 import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Shape;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 
 /**
@@ -18,9 +17,13 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
     NdArray least = tiles.each(extended, Combiner.MIN);
     NdArray greatest = tiles.each(extended, Combiner.MAX);
     NdArray centres = least.times(0.5).plus(greatest.times(0.5));
-    Shape places = Placement.of("match", image.extents(), tiles.template().toArray()).positions(image.extents());
+    Shape places =
+        Placement.of("match", image.extents(), tiles.template().toArray())
+            .positions(image.extents());
     UnaryOperator<NdArray> atPlaces =
-        x -> Views.view(Views.broadcastTo("match", x, tiles.grid()), Affine.identity(image.ndim()), places);
+        x ->
+            Views.view(
+                Views.broadcastTo("match", x, tiles.grid()), Affine.identity(image.ndim()), places);
     NdArray covariance = atPlaces.apply(covariance(extended, centres));
     NdArray errors = atPlaces.apply(tiles.spread(errors(greatest.minus(least))));
     return Mending.of(scoring, scoring.fromCovariance(image, covariance, errors, false), image);
@@ -49,16 +52,22 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
     return tiles.joined(transformed(filtered(transformed(split)).flip(1)).flip(1));
   }
 
-  /** For elements in the order of a split image's. Gives the axes group, part, frequency and lane. */
+  /**
+   * For elements in the order of a split image's. Gives the axes group, part, frequency and lane.
+   */
   private NdArray transformed(NdArray x) {
     Shape size = tiles.transform();
     long lanes = x.size() / tiles.groups() / 2 / size.size();
     NdArray result = x;
     for (int axis = 0; axis < tiles.transformed(); axis++) {
       long inner = size.strides()[axis] * lanes;
-      Complex lines = Fourier.parts(result.reshape(tiles.groups(), 2, -1, size.extent(axis), inner));
+      Complex lines =
+          Fourier.parts(result.reshape(tiles.groups(), 2, -1, size.extent(axis), inner));
       if (size.extent(axis) > 1) {
-        result = inner >= Fourier.MANY_COLUMNS / 2 ? Fourier.downColumns(lines) : stacked(Fourier.forward("match", lines, 2), 1);
+        result =
+            inner >= Fourier.MANY_COLUMNS / 2
+                ? Fourier.downColumns(lines)
+                : stacked(Fourier.forward("match", lines, 2), 1);
       }
     }
     return result.reshape(tiles.groups(), 2, size.size(), lanes);
@@ -68,22 +77,30 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
     return Lockstep.stack(List.of(x.re(), x.im()), axis);
   }
 
-  /** At each frequency, a complex correlation along the plain axes; if there are none, a product. */
+  /**
+   * At each frequency, a complex correlation along the plain axes; if there are none, a product.
+   */
   private NdArray filtered(NdArray spectra) {
     long frequencies = tiles.transform().size();
     Complex filter = filter().map(part -> part.reshape(frequencies, -1));
     if (plain().size() == 1) {
       return stacked(Fourier.parts(spectra).times(filter), 1);
     }
-    // The axes are group, the result's part, the spectrum's part, frequency, tile, and the plain ones.
-    long[] extents = Arrays.copyOfRange(tiles.lanes().toArray(), tiles.transformed(), tiles.lanes().rank());
-    NdArray x = spectra.reshape(joined(new long[] {tiles.groups(), 1, 2, frequencies, -1}, extents));
+    // The axes are group, the result's part, the spectrum's part, frequency, tile, and the plain
+    // ones.
+    long[] extents =
+        Arrays.copyOfRange(tiles.lanes().toArray(), tiles.transformed(), tiles.lanes().rank());
+    NdArray x =
+        spectra.reshape(joined(new long[] {tiles.groups(), 1, 2, frequencies, -1}, extents));
     NdArray twice = Views.broadcastTo("match", x, x.extents().with(1, 2));
     long[] window = joined(new long[] {1, 1, 2, 1, 1}, plain().toArray());
-    long[] varying = joined(new long[] {1, 2, 1, frequencies, 1}, LongStream.of(extents).map(_ -> 1).toArray());
+    long[] varying =
+        joined(new long[] {1, 2, 1, frequencies, 1}, LongStream.of(extents).map(_ -> 1).toArray());
     // Multiplying by a complex number is a 2×2 matrix on the parts.
     NdArray weights =
-        Lockstep.stack(stacked(filter.conj(), 0), stacked(filter.swapped(), 0)).transpose(1, 3, 0, 2).reshape(joined(window, varying));
+        Lockstep.stack(stacked(filter.conj(), 0), stacked(filter.swapped(), 0))
+            .transpose(1, 3, 0, 2)
+            .reshape(joined(window, varying));
     return new Correlation(x.type())
         .byReduction(Placement.of("match", twice.extents(), window), twice, weights, false)
         .squeeze(2);

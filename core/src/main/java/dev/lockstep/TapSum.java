@@ -54,7 +54,11 @@ record TapSum(Placement placement, NdArray padded, @Nullable NdArray weights, Li
     for (int tap = 0; tap < taps; tap++) {
       NdArray element = placement.tap(padded, tap);
       operands.add(element);
-      operands.add(weights == null ? element : weights.get(placement.corner(tap).origin().stream().map(Slice::at).toArray(Slice[]::new)));
+      operands.add(
+          weights == null
+              ? element
+              : weights.get(
+                  placement.corner(tap).origin().stream().map(Slice::at).toArray(Slice[]::new)));
     }
     operands.addAll(own);
     return Elementwise.map(placement.name(), operands, x -> written(taps, x, term));

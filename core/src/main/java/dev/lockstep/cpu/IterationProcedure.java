@@ -1,17 +1,17 @@
 package dev.lockstep.cpu;
 
-import java.util.stream.IntStream;
-import dev.lockstep.plan.Plan;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Plan;
 import dev.lockstep.plan.Planner;
 import dev.lockstep.plan.Skew;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a loop's body turn after turn, between two sets of arrays that take turns as its state. */
@@ -52,7 +52,8 @@ final class IterationProcedure implements Procedure {
             .toArray(Storage[]::new);
 
     if (done[0]) {
-      IntStream.range(0, parts).forEach(part -> inputs[part].read(0, run.array(results.get(part)), 0, length(part)));
+      IntStream.range(0, parts)
+          .forEach(part -> inputs[part].read(0, run.array(results.get(part)), 0, length(part)));
       return;
     }
     CpuExecutable body = body().executable();

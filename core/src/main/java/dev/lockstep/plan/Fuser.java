@@ -66,7 +66,9 @@ final class Fuser {
     int inputs = buffers.size();
     double[] demand = Demand.of(program);
     int[] views = new int[demand.length];
-    program.steps().stream().filter(step -> step.node() instanceof Node.View).forEach(step -> views[step.operands().getFirst()]++);
+    program.steps().stream()
+        .filter(step -> step.node() instanceof Node.View)
+        .forEach(step -> views[step.operands().getFirst()]++);
     for (int at = 0; at < demand.length; at++) {
       if (demand[at] > 0) {
         Step step = program.step(at);
@@ -75,7 +77,8 @@ final class Fuser {
             step.node() instanceof Node.Map
                 || step.node() instanceof Node.Reduce
                 || step.node() instanceof Node.Result;
-        if ((computes && isWorthStoring(at, demand[at])) || isTooLargeToRepeat(at, demand[at], views[at])) {
+        if ((computes && isWorthStoring(at, demand[at]))
+            || isTooLargeToRepeat(at, demand[at], views[at])) {
           store(at);
         }
       }
@@ -272,7 +275,10 @@ final class Fuser {
   /** Each view would take a copy of the formula, and each copy takes the JIT its time. */
   private boolean isTooLargeToRepeat(int at, double demand, int views) {
     long size = get(at).shape().size();
-    return views > 1 && get(at).weight() > MAX_WEIGHT / 2 && demand >= (double) size && size <= MAX_OPTIONAL_STORE;
+    return views > 1
+        && get(at).weight() > MAX_WEIGHT / 2
+        && demand >= (double) size
+        && size <= MAX_OPTIONAL_STORE;
   }
 
   /** Integers are stored as narrow as their range allows, unless they are an output anyway. */

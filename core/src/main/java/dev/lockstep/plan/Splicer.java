@@ -55,7 +55,8 @@ final class Splicer {
   }
 
   /** Adds each assembly that some kernel no longer reads to {@code spared}. */
-  private static List<Kernel> spliced(List<Kernel> kernels, Set<Buffer> staying, Set<Buffer> spared) {
+  private static List<Kernel> spliced(
+      List<Kernel> kernels, Set<Buffer> staying, Set<Buffer> spared) {
     Map<Buffer, Splicer> assemblies = new HashMap<>();
     List<Kernel> spliced = new ArrayList<>();
     for (Kernel kernel : kernels) {

@@ -1,12 +1,12 @@
 package dev.lockstep.schedule;
 
-import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 
 /** Lists of numbers from 1, in which each is the one before it plus any earlier one. */
 final class AdditionChains {
@@ -52,8 +52,12 @@ final class AdditionChains {
   /** Each power of a base is one pass of a few elements, and a last pass adds up the digits. */
   static List<Long> byDigits(long goal) {
     return IntStream.rangeClosed(3, MAX_BASE)
-        .mapToObj(base -> Map.entry(inBase(goal, base), Math.ceil(Math.log((double) goal) / Math.log(base) - 1e-9)))
-        .min(Comparator.comparingDouble(chain -> chain.getKey().size() + PER_PASS * chain.getValue()))
+        .mapToObj(base ->
+            Map.entry(
+                inBase(goal, base), Math.ceil(Math.log((double) goal) / Math.log(base) - 1e-9)))
+        .min(
+            Comparator.comparingDouble(
+                chain -> chain.getKey().size() + PER_PASS * chain.getValue()))
         .orElseThrow()
         .getKey();
   }
@@ -61,7 +65,8 @@ final class AdditionChains {
   private static List<Long> inBase(long goal, int base) {
     List<Long> chain = new ArrayList<>(List.of(1L));
     for (long power = 1; chain.getLast() < goal; ) {
-      power = chain.getLast() % base == 0 && chain.getLast() / base == power ? chain.getLast() : power;
+      power =
+          chain.getLast() % base == 0 && chain.getLast() / base == power ? chain.getLast() : power;
       long added = power;
       while (added > goal - chain.getLast()) {
         added /= base;
