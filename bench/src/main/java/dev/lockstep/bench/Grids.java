@@ -109,6 +109,6 @@ public final class Grids {
   /** Every other ring, each cut below its top left corner and joined to the next one in. */
   private static boolean isOnSpiral(int i, int j, int side) {
     int ring = Math.min(Math.min(i, j), side - 1 - Math.max(i, j));
-    return (ring % 2 == 0) ^ (i == ring + 1 && j == ring);
+    return (ring % 2 == 0) != (i == ring + 1 && j == ring);
   }
 }
