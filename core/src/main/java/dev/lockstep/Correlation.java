@@ -22,6 +22,9 @@ record Correlation(ScalarType type) {
   /** More weights than this make a chain of additions too long for a core to overlap. */
   private static final int FEW = 9;
 
+  private static final int CACHE_WAYS = 8;
+  private static final int CACHE_WAY_BYTES = 4096;
+
   /** What another pass costs, in weights. */
   private static final int PASS = 3;
 
@@ -71,14 +74,15 @@ record Correlation(ScalarType type) {
   NdArray inTurn(Placement placement, NdArray x, List<Weights> factors) {
     Number constant = Objects.requireNonNull(placement.border()).value;
     NdArray fill = Scalars.exactly(placement.name(), constant, x.type());
-    NdArray result = x;
+    boolean padsFirst = rowsCollide(placement, x);
+    NdArray result = padsFirst ? placement.padded(x) : x;
     for (Weights weights : factors) {
       List<Integer> axes =
           IntStream.range(0, x.ndim())
               .filter(axis -> weights.shape().extent(axis) > 1)
               .boxed()
               .toList();
-      Placement own = placement.along(axes);
+      Placement own = (padsFirst ? placement.inside() : placement).along(axes);
       result = apply(own, own.padded(result, Elementwise.cast(fill, result.type())), weights);
       if (constant.doubleValue() != 0) {
         NdArray run = Views.broadcastTo(placement.name(), fill, own.size());
@@ -86,6 +90,18 @@ record Correlation(ScalarType type) {
       }
     }
     return Elementwise.cast(result, type);
+  }
+
+  /**
+   * Then they would push one another out of the cache, and a padded copy has rows of another
+   * length.
+   */
+  private boolean rowsCollide(Placement placement, NdArray x) {
+    return placement.wideAxes().size() > 1
+        && placement.size().extent(0) > CACHE_WAYS
+        && x.extents().strides()[0] * type.bytes() % CACHE_WAY_BYTES == 0
+        && placement.wideAxes().stream()
+            .allMatch(axis -> 4 * placement.size().extent(axis) < x.shape(axis));
   }
 
   private NdArray apply(Placement placement, NdArray padded, Weights weights) {
