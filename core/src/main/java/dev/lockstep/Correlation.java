@@ -24,6 +24,7 @@ record Correlation(ScalarType type) {
 
   private static final int CACHE_WAYS = 8;
   private static final int CACHE_WAY_BYTES = 4096;
+  private static final int NEARLY = 8;
 
   /** What another pass costs, in weights. */
   private static final int PASS = 3;
@@ -99,7 +100,7 @@ record Correlation(ScalarType type) {
   private boolean rowsCollide(Placement placement, NdArray x) {
     return placement.wideAxes().size() > 1
         && placement.size().extent(0) > CACHE_WAYS
-        && x.extents().strides()[0] * type.bytes() % CACHE_WAY_BYTES == 0
+        && (x.extents().strides()[0] * type.bytes() + NEARLY) % CACHE_WAY_BYTES <= 2 * NEARLY
         && placement.wideAxes().stream()
             .allMatch(axis -> 4 * placement.size().extent(axis) < x.shape(axis));
   }
