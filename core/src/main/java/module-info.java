@@ -6,6 +6,7 @@ module dev.lockstep {
   requires static org.jspecify;
 
   exports dev.lockstep;
+  exports dev.lockstep.sparse;
 
   uses dev.lockstep.engine.Engine;
 

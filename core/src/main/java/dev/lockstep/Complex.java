@@ -2,7 +2,9 @@ package dev.lockstep;
 
 import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.ScalarType;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
 /**
@@ -59,6 +61,41 @@ public record Complex(NdArray re, NdArray im) {
 
   public Complex conj() {
     return new Complex(re, im.unaryMinus());
+  }
+
+  /** The conjugate, with the last two axes exchanged. */
+  public Complex conjTranspose() {
+    return conj().map(part -> part.moveaxis(-1, -2));
+  }
+
+  /** As {@link NdArray#matmul}. */
+  public Complex matmul(Complex other) {
+    return new Complex(
+        re.matmul(other.re).minus(im.matmul(other.im)),
+        re.matmul(other.im).plus(im.matmul(other.re)));
+  }
+
+  /**
+   * For each vector {@code s} along the last axis, {@code sᴴ m s} with a square matrix {@code m}.
+   */
+  public Complex quadraticForms(Complex m) {
+    if (re.ndim() == 0 || !Arrays.equals(m.re.shape(), new long[] {re.shape(-1), re.shape(-1)})) {
+      throw Errors.argument(
+          "quadraticForms",
+          "vectors of shape %s need a square matrix of their length, not %s"
+              .formatted(re.extents(), m.re.extents()));
+    }
+    // With the parts side by side, each part of the result is a real quadratic form.
+    NdArray vectors = Lockstep.concatenate(List.of(re, im), -1);
+    BinaryOperator<NdArray> form =
+        (a, b) -> {
+          NdArray blocks =
+              Lockstep.concatenate(
+                  Lockstep.concatenate(List.of(a, b.unaryMinus()), 1),
+                  Lockstep.concatenate(List.of(b, a), 1));
+          return Lockstep.vecdot(vectors.matmul(blocks), vectors);
+        };
+    return new Complex(form.apply(m.re, m.im), form.apply(m.im, m.re.unaryMinus()));
   }
 
   public NdArray abs() {

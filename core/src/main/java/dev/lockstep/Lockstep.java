@@ -681,4 +681,29 @@ public final class Lockstep {
   public static Complex ifft(Complex x, int axis) {
     return Fourier.together(Fourier.inverse("ifft", x, axis));
   }
+
+  /** The dot product along the last axis. The others broadcast. */
+  public static NdArray vecdot(NdArray a, NdArray b) {
+    return Products.vecdot(a, b);
+  }
+
+  /** Each element of one times each of the other, with a row for each of the first. */
+  public static NdArray outer(NdArray a, NdArray b) {
+    return Products.outer(a, b);
+  }
+
+  /** A sum of products in NumPy's notation, such as {@code "bij,bjk->bik"} or {@code "...ii"}. */
+  public static NdArray einsum(String subscripts, NdArray... operands) {
+    return Einsum.of(subscripts, List.of(operands));
+  }
+
+  /** The root of the sum of squares, over the given axes or else over all. F64 for integers. */
+  public static NdArray norm(NdArray x, int... axes) {
+    return Norms.of(x, 2, axes.length == 0 ? Axes.all() : Axes.of(axes));
+  }
+
+  /** The norm of an order from 1 to infinity, of the elements along those axes as one vector. */
+  public static NdArray norm(NdArray x, Axes axes, double order) {
+    return Norms.of(x, order, axes);
+  }
 }

@@ -477,6 +477,14 @@ public final class NdArray {
     return Views.diff(this, order, axis);
   }
 
+  /**
+   * The matrix product, over the last two axes; the others broadcast. A vector is a row on the left
+   * and a column on the right. Integers keep their type, and wrap.
+   */
+  public NdArray matmul(NdArray other) {
+    return Products.matmul(this, other);
+  }
+
   /** A sliding box with these extents on the leading axes, and extent 1 on any others. */
   public Window window(long... size) {
     return new Window(this, Placement.of("window", extents(), size));

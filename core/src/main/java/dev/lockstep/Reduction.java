@@ -30,6 +30,10 @@ final class Reduction {
   }
 
   NdArray sum(boolean skipNaN) {
+    NdArray product = skips(skipNaN) ? null : Contraction.recognised(x, axes);
+    if (product != null) {
+      return Views.reshape(product, shape);
+    }
     return withIdentity(Monoids.SUM, widened(replacingNaN(skipNaN, 0)), 0);
   }
 

@@ -108,7 +108,8 @@ final class Retention {
           0;
       case Node.Map map -> map.formula().cost();
       case Node.Assemble _ -> COSTLY / 2;
-      case Node.Reduce _, Node.Pack _, Node.Scatter _, Node.Call _, Node.Result _ -> COSTLY;
+      case Node.Reduce _, Node.Product _, Node.Pack _, Node.Scatter _, Node.Call _, Node.Result _ ->
+          COSTLY;
     };
   }
 

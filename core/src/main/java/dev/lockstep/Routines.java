@@ -9,6 +9,7 @@ import dev.lockstep.graph.Value;
 import dev.lockstep.scalar.ScalarType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Builds call nodes, whose portable bodies are written on the array API. */
@@ -23,23 +24,32 @@ final class Routines {
       ScalarType type,
       UnaryOperator<NdArray> body,
       Long... attributes) {
-    Shape given = operand.extents();
-    ScalarType givenType = operand.type();
-    boolean canFail = name == Routine.Name.RANK_LISTS || name == Routine.Name.LABEL_CYCLES;
-    Routine routine =
-        new Routine(
-            name,
-            List.of(attributes),
-            canFail,
-            () -> trace(body, Value.parameter(given, givenType)));
-    return NdArray.of(new Node.Call(routine), shape, type, operand);
+    return call(name, List.of(operand), shape, type, all -> body.apply(all.getFirst()), attributes);
   }
 
-  private static Routine.Body trace(UnaryOperator<NdArray> body, Value parameter) {
-    List<Value> result = List.of(body.apply(new NdArray(parameter)).value());
-    Snapshot snapshot = Snapshot.of(List.of(parameter), result);
+  static NdArray call(
+      Routine.Name name,
+      List<NdArray> operands,
+      Shape shape,
+      ScalarType type,
+      Function<List<NdArray>, NdArray> body,
+      Long... attributes) {
+    List<Value> parameters =
+        operands.stream()
+            .map(operand -> Value.parameter(operand.extents(), operand.type()))
+            .toList();
+    boolean canFail = name == Routine.Name.RANK_LISTS || name == Routine.Name.LABEL_CYCLES;
+    Routine routine =
+        new Routine(name, List.of(attributes), canFail, () -> trace(body, parameters));
+    return NdArray.of(new Node.Call(routine), shape, type, operands.toArray(new NdArray[0]));
+  }
+
+  private static Routine.Body trace(Function<List<NdArray>, NdArray> body, List<Value> parameters) {
+    List<Value> result =
+        List.of(body.apply(parameters.stream().map(NdArray::new).toList()).value());
+    Snapshot snapshot = Snapshot.of(parameters, result);
     List<Storage> inputs = Arrays.asList(snapshot.storages());
     return new Routine.Body(
-        snapshot.program(result), List.copyOf(inputs.subList(1, inputs.size())));
+        snapshot.program(result), List.copyOf(inputs.subList(parameters.size(), inputs.size())));
   }
 }

@@ -3,6 +3,7 @@ package dev.lockstep.bench;
 import static dev.lockstep.Lockstep.asin;
 import static dev.lockstep.Lockstep.bincount;
 import static dev.lockstep.Lockstep.compile;
+import static dev.lockstep.Lockstep.compileAll;
 import static dev.lockstep.Lockstep.cos;
 import static dev.lockstep.Lockstep.exp;
 import static dev.lockstep.Lockstep.iterate;
@@ -19,6 +20,7 @@ import dev.lockstep.Axes;
 import dev.lockstep.Border;
 import dev.lockstep.Combiner;
 import dev.lockstep.Compiled;
+import dev.lockstep.Complex;
 import dev.lockstep.Connectivity;
 import dev.lockstep.DType;
 import dev.lockstep.Images;
@@ -27,8 +29,12 @@ import dev.lockstep.Pointers;
 import dev.lockstep.Scan;
 import dev.lockstep.Segments;
 import dev.lockstep.Similarity;
+import dev.lockstep.SparseMatrix;
+import dev.lockstep.sparse.Solver;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** One of the yardstick's jobs as a user would write it, and the names of its inputs. */
 record Workload(List<String> inputs, Job job) {
@@ -84,6 +90,48 @@ record Workload(List<String> inputs, Job job) {
         });
   }
 
+  /**
+   * For a square matrix that arrives in compressed rows and is prepared once, and one more input.
+   */
+  private static Workload sparse(Function<SparseMatrix, Workload> use, String input) {
+    return new Workload(
+        List.of("offsets", "columns", "values", input),
+        new Job() {
+          private @Nullable Job prepared;
+
+          private Job on(Object[] arrays) {
+            if (prepared == null) {
+              NdArray offsets = (NdArray) arrays[0];
+              prepared =
+                  use.apply(
+                          SparseMatrix.ofCsr(
+                                  offsets.size() - 1,
+                                  offsets,
+                                  (NdArray) arrays[1],
+                                  (NdArray) arrays[2])
+                              .prepared())
+                      .job();
+            }
+            return prepared;
+          }
+
+          @Override
+          public NdArray apply(Object[] arrays) {
+            return on(arrays).apply(new Object[] {arrays[3]});
+          }
+
+          @Override
+          public void into(Object target, Object[] arrays) {
+            on(arrays).into(target, new Object[] {arrays[3]});
+          }
+
+          @Override
+          public String explain(Object[] arrays) {
+            return on(arrays).explain(new Object[] {arrays[3]});
+          }
+        });
+  }
+
   static Workload named(String name) {
     return switch (name) {
       case "masked_add" -> of(compile((a, b) -> where(a.gt(b), a.plus(b), 0)), "a", "b");
@@ -117,6 +165,26 @@ record Workload(List<String> inputs, Job job) {
                   Images.match(image, template).scores(Similarity.COEFFICIENT)),
               "image",
               "template");
+      case "matmul" -> of(compile((a, b) -> a.matmul(b)), "a", "b");
+      case "quadratic_forms" ->
+          of(
+              compileAll(x ->
+                  List.of(
+                      new Complex(x.get(0), x.get(1))
+                          .quadraticForms(new Complex(x.get(2), x.get(3)))
+                          .re())),
+              "s_re",
+              "s_im",
+              "m_re",
+              "m_im");
+      case "spmv_regular", "spmv_irregular" -> sparse(a -> of(compile(x -> a.matmul(x)), "x"), "x");
+      case "mesh_solve" ->
+          sparse(
+              a -> {
+                Solver solver = Solver.of(a).unpreconditioned().tolerance(0).limit(30);
+                return eager(b -> solver.conjugateGradients(b).lastIterate(), "b");
+              },
+              "b");
       case "prefix_sum" -> of(compile(x -> x.cumsum()), "x");
       case "segmented_scan" ->
           of(

@@ -14,12 +14,12 @@ import java.util.List;
 
 /** Runs a routine: by this engine's own algorithm, or else by its portable body. */
 final class CallProcedure implements Procedure {
-  private final Buffer operand;
+  private final List<Buffer> operands;
   private final Buffer result;
   private final TunedRoutine routine;
 
   CallProcedure(Kernel.Call call, CpuEngine engine) {
-    this.operand = call.operands().getFirst();
+    this.operands = call.operands();
     this.result = call.results().getFirst();
     this.routine =
         engine.tunesRoutines
@@ -31,9 +31,9 @@ final class CallProcedure implements Procedure {
     CpuExecutable executable = engine.plan(body.program());
     return new TunedRoutine() {
       @Override
-      public void run(Object operand, Object result, Team team) {
+      public void run(List<Object> operands, Object result, Team team) {
         List<Storage> inputs = new ArrayList<>(body.constants());
-        inputs.addFirst(new HeapStorage(operand));
+        inputs.addAll(0, operands.stream().map(HeapStorage::new).toList());
         executable.execute(inputs.toArray(new Storage[0]), result);
       }
 
@@ -47,7 +47,7 @@ final class CallProcedure implements Procedure {
   @Override
   public void run(Run run) {
     routine.run(
-        run.array(operand),
+        operands.stream().map(run::array).toList(),
         run.array(result),
         new Team() {
           @Override

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How to walk one kind of kernel in strips. A template never touches an element itself. */
 sealed interface Template
-    permits ElementwiseTemplate, ReductionTemplate, ScanTemplate, BlocksTemplate {
+    permits ElementwiseTemplate, ReductionTemplate, ScanTemplate, BlocksTemplate, ProductTemplate {
 
   static Template of(Kernel kernel, Loops loops) {
     return switch (kernel) {
@@ -16,6 +16,7 @@ sealed interface Template
       case Kernel.Reduction reduction -> new ReductionTemplate(reduction, loops);
       case Kernel.Scan scan -> new ScanTemplate(scan, loops);
       case Kernel.Blocks blocks -> new BlocksTemplate(blocks, loops);
+      case Kernel.Product product -> new ProductTemplate(product, loops);
       case Kernel.Whole _ -> throw new IllegalArgumentException("a procedure runs " + kernel);
     };
   }

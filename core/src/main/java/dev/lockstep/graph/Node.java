@@ -21,7 +21,8 @@ public sealed interface Node {
             case Window window -> window.merge().canFail();
             case Loop _ -> true;
           };
-      case Input _, Index _, Table _, View _, Reshape _, Assemble _, Pack _, Chosen _ -> false;
+      case Input _, Index _, Table _, View _, Reshape _, Assemble _, Pack _, Product _, Chosen _ ->
+          false;
     };
   }
 
@@ -54,6 +55,12 @@ public sealed interface Node {
    * broadcast. Those axes are dropped.
    */
   record Reduce(Monoid monoid, List<Integer> axes) implements Node {}
+
+  /**
+   * The matrix products of two batches, of shapes [b, m, k] and [b, k, n], in one type of 32 bits
+   * or more.
+   */
+  record Product() implements Node {}
 
   /** The first operand's elements where the second holds, as far as they fit, and then zeros. */
   record Pack() implements Node {}

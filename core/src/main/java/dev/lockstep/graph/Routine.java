@@ -16,7 +16,7 @@ public record Routine(Name name, List<Long> attributes, boolean canFail, Supplie
   public static final String SHARED_SUCCESSOR = "pointers: two nodes point to the node";
   public static final String CYCLE = "pointers: there is a cycle where a list or tree must end";
 
-  /** What each computes, from its only operand. */
+  /** What each computes, from its only operand unless it says otherwise. */
   public enum Name {
     /**
      * Each row in the order of {@link dev.lockstep.scalar.SortKeys#of}, from the attribute's rank
@@ -29,6 +29,11 @@ public record Routine(Name name, List<Long> attributes, boolean canFail, Supplie
      * Along rows of I64, the element of each window at a rank. The attributes are width and rank.
      */
     RANK_WINDOWS,
+    /**
+     * From the I32 offsets and columns of compressed rows, their floats, and a dense operand: the
+     * product.
+     */
+    SPARSE_ROWS,
     /** How often each of the 256 values of U8 occurs, as I64. */
     COUNT_BYTES,
     /** From I32 successors in lists, each node's head times 2^32 plus its distance from there. */

@@ -7,7 +7,6 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.math.BitPlanes;
 import dev.lockstep.plan.Kernel.Piece;
 import dev.lockstep.scalar.Expr;
-import dev.lockstep.scalar.FormulaBuilder;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
@@ -221,13 +220,7 @@ final class BitSlicer {
         }
       }
       if (words == null) {
-        FormulaBuilder builder = new FormulaBuilder();
-        words =
-            new Fused(
-                cell.shape(),
-                builder.build(
-                    Collections.nCopies(results.size(), builder.literal(BitPlanes.WORD, 0))),
-                List.of());
+        words = Fused.zeros(cell.shape(), Collections.nCopies(results.size(), BitPlanes.WORD));
       }
       cells.add(new Piece(words, whole.view(cell.corner(), cell.shape())));
     }

@@ -24,12 +24,15 @@ public final class Bounds {
   private final Link[][] links;
 
   private final long[] quanta;
+  private final long[] sizes;
 
   public Bounds(Stage stage) {
     List<Kernel> kernels = stage.kernels();
     Map<Buffer, Integer> feeders = new HashMap<>();
     this.links = new Link[kernels.size()][];
     this.quanta = kernels.stream().mapToLong(Kernel::quantum).toArray();
+    this.sizes =
+        kernels.stream().mapToLong(kernel -> kernel.results().getFirst().shape().size()).toArray();
     for (int i = 0; i < links.length; i++) {
       links[i] =
           Read.of(kernels.get(i), feeders::containsKey).stream()
@@ -55,7 +58,9 @@ public final class Bounds {
         long quantum = quanta[feeder];
         if (quantum > 1) {
           need =
-              new Range(need.min() / quantum * quantum, (need.max() / quantum + 1) * quantum - 1);
+              new Range(
+                  need.min() / quantum * quantum,
+                  Math.min((need.max() / quantum + 1) * quantum, sizes[feeder]) - 1);
           needs[feeder] = need;
         }
         Range lacking = stock.lacking(feeder, need);

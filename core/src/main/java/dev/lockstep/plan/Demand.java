@@ -62,7 +62,7 @@ final class Demand {
               shape.equals(step.shape()) ? own : List.of(own, step.shape()), count, Math::max);
         }
         case Node.Reduce reduce -> users.put(new ReductionLoop(shape, reduce.axes()), once);
-        case Node.Table _ -> users.put(new PieceLoop(at, i), once);
+        case Node.Table _, Node.Product _ -> users.put(new PieceLoop(at, i), once);
         case Node.Assemble _ ->
             users.put(new PieceLoop(at, AlikePieces.in(program, step) ? 0 : i), once);
         case Node.Pack _, Node.Call _ -> users.put(at, once);

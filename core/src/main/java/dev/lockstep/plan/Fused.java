@@ -29,6 +29,14 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
     return new Fused(operand.layout().shape(), builder.build(List.of(argument)), List.of(operand));
   }
 
+  static Fused zeros(Shape shape, List<ScalarType> types) {
+    FormulaBuilder builder = new FormulaBuilder();
+    return new Fused(
+        shape,
+        builder.build(types.stream().map(type -> builder.literal(type, 0)).toList()),
+        List.of());
+  }
+
   /** Each element's position, in the narrowest of I32 and I64. */
   static Fused positions(Shape shape) {
     Range range = new Range(0, Math.max(1, shape.size() - 1));

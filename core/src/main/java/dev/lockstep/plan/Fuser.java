@@ -106,6 +106,9 @@ final class Fuser {
       case Node.Reshape _ -> reshape(step.operands().getFirst(), shape);
       case Node.Assemble assemble -> assemble(step, assemble.places(), isOutput);
       case Node.Reduce reduce -> reduce(step, reduce);
+      case Node.Product _ ->
+          ProductLowering.lower(
+              this, get(step.operands().get(0)), get(step.operands().get(1)), shape);
       case Node.Pack _ -> {
         Shape source = program.step(step.operands().getFirst()).shape();
         Fused body = Fused.together(source, operands(step, source));

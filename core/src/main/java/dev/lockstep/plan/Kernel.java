@@ -7,6 +7,7 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Recurrence;
+import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -35,7 +36,8 @@ public sealed interface Kernel {
   }
 
   /**
-   * It fills exactly the range that it is asked for, if that starts and ends at multiples of this.
+   * It fills exactly the range that it is asked for, if that starts and ends at multiples of this,
+   * or at its own end.
    */
   default long quantum() {
     return 1;
@@ -258,6 +260,49 @@ public sealed interface Kernel {
     public long windowsIn(long block) {
       long length = body.shape().extent(axis);
       return Math.min(width, length - width + 1 - block % (length / width) * width);
+    }
+  }
+
+  /**
+   * Matrix products. Each row of {@code left} is consecutive. The columns of {@code right} are laid
+   * out in panels, as [batch, panel, row, column], and the results' rows fill whole panels too.
+   */
+  record Product(Operand left, Buffer right, List<Buffer> results) implements Kernel {
+    /** So many terms are added in order, from zero, and then to the sum of those before. */
+    public static final int RUN = 384;
+
+    private static final int PANEL_BYTES = 64;
+
+    /** A band of rows reads all the panels, so it should be tall, but there should be several. */
+    private static final int MIN_BAND = 12;
+
+    private static final int MAX_BAND = 192;
+
+    /** The columns in a panel. */
+    public static int panel(ScalarType type) {
+      return PANEL_BYTES / type.bytes();
+    }
+
+    @Override
+    public List<Fused> bodies() {
+      return List.of(Fused.of(left), Fused.of(Operand.whole(right, right.type().range())));
+    }
+
+    @Override
+    public long evaluations() {
+      return Math.max(left.layout().shape().size(), results.getFirst().shape().size());
+    }
+
+    @Override
+    public double operations() {
+      return (double) results.getFirst().shape().size() * (double) left.layout().shape().extent(2);
+    }
+
+    @Override
+    public long quantum() {
+      Shape shape = results.getFirst().shape();
+      long bands = Math.ceilDiv(shape.extent(1), 4L * MAX_BAND) * 4;
+      return Math.ceilDiv(shape.extent(1), bands * MIN_BAND) * MIN_BAND * shape.extent(2);
     }
   }
 

@@ -69,6 +69,8 @@ public final class PlanText {
           case Kernel.Scan scan -> scan(scan);
           case Kernel.Blocks blocks ->
               "windows of " + blocks.width() + ", by two scans of each block";
+          case Kernel.Product product ->
+              "product of " + operand(product.left()) + " and " + name(product.right());
           case Kernel.Pack pack -> "pack of " + pack.body().shape();
           case Kernel.Scatter scatter ->
               "scatter (%s) of %s, in %s"
@@ -79,7 +81,7 @@ public final class PlanText {
           case Kernel.Call call ->
               call.routine().name().name().toLowerCase(Locale.ROOT).replace('_', ' ')
                   + " of "
-                  + name(call.operands().getFirst());
+                  + call.operands().stream().map(this::name).collect(joining(", "));
           case Kernel.Iteration loop -> loop.packing() == null ? "loop" : "loop on bits";
         };
     line(1, "%s = %s%s", results, kind, feeder ? ", kept in cache" : "");
@@ -87,7 +89,7 @@ public final class PlanText {
     Set<Formula> shown = new HashSet<>();
     kernel.bodies().stream()
         .sorted(Comparator.comparingLong(body -> -body.shape().size()))
-        .filter(body -> shown.add(body.formula()))
+        .filter(body -> shown.add(body.formula()) && !(kernel instanceof Kernel.Product))
         .limit(MAX_LISTED)
         .forEach(body -> line(2, "%s", formula(body)));
     List<Formula> formulas = new ArrayList<>(kernel.bodies().stream().map(Fused::formula).toList());

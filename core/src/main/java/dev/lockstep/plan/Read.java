@@ -42,6 +42,11 @@ sealed interface Read {
               layout.along(reduction.order().kept()).merged(),
               layout.along(reduction.order().reduced()).merged().movedBy(-layout.start()));
       case Kernel.Blocks blocks -> new ByBlocks(buffer, blocks, layout.merged());
+      case Kernel.Product product -> {
+        long[] strides = product.results().getFirst().shape().strides();
+        yield new ByRuns(
+            buffer, strides[1 - piece], layout.shape().strides()[1 - piece], layout.merged());
+      }
       case Kernel.Scan _, Kernel.Whole _ ->
           new InStep(buffer, Layout.dense(layout.shape()).merged(), layout.merged());
     };
@@ -65,6 +70,17 @@ sealed interface Read {
           .offsets(positions)
           .plus(
               along.offsets(elements != null ? elements : new Range(0, along.shape().size() - 1)));
+    }
+  }
+
+  /** Each run of {@code results} positions needs a run of {@code elements}. */
+  record ByRuns(Buffer buffer, long results, long elements, Layout layout) implements Read {
+    @Override
+    public Range offsets(Range positions, @Nullable Range unused) {
+      return layout.offsets(
+          new Range(
+              positions.min() / results * elements,
+              (positions.max() / results + 1) * elements - 1));
     }
   }
 

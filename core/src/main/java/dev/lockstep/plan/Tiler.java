@@ -231,7 +231,7 @@ final class Tiler {
           wholeRounds
               ? Math.ceilDiv(tile, inner) * inner
               : Math.ceilDiv(tile, MIN_ACROSS) * MIN_ACROSS;
-    } else if (root instanceof Kernel.Blocks
+    } else if (!(root instanceof Kernel.Elementwise)
         || (root.quantum() > 1 && root.quantum() * MIN_TILES <= shape.size())) {
       tile = Math.ceilDiv(tile, root.quantum()) * root.quantum();
     } else {

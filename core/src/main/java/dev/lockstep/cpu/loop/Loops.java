@@ -19,7 +19,10 @@ public final class Loops {
   private final BoundedCache<Segment, Loop> loops =
       new BoundedCache<>(CAPACITY, key -> MIN_WEIGHT + key.formula().cost());
   private final Map<Class<?>, Blocks> blocks = new ConcurrentHashMap<>();
+  private final Map<Rows, Multiplication> multiplications = new ConcurrentHashMap<>();
   private final Vectorising vectorising;
+
+  private record Rows(ScalarType type, int count) {}
 
   public Loops(Vectorising vectorising) {
     this.vectorising = vectorising;
@@ -69,6 +72,11 @@ public final class Loops {
 
   private Loop get(Segment segment) {
     return loops.get(segment, whole -> new Loop(whole, vectorising));
+  }
+
+  public Multiplication multiplication(ScalarType type, int rows) {
+    return multiplications.computeIfAbsent(
+        new Rows(type, rows), _ -> new Multiplication(type, rows, vectorising));
   }
 
   public Blocks blocks(ScalarType type) {

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 
 /** A histogram of bytes. Counting them in pairs halves the stores, which are what limits it. */
 record ByteCounter(int size) implements TunedRoutine {
@@ -18,7 +19,8 @@ record ByteCounter(int size) implements TunedRoutine {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   @Override
-  public void run(Object operand, Object result, Team team) {
+  public void run(List<Object> operands, Object result, Team team) {
+    Object operand = operands.getFirst();
     byte[] bytes = (byte[]) operand;
     long[] totals = (long[]) result;
     Arrays.fill(totals, 0, VALUES, 0);

@@ -40,7 +40,8 @@ final class Labeller implements TunedRoutine {
   }
 
   @Override
-  public void run(Object operand, Object result, Team team) {
+  public void run(List<Object> operands, Object result, Team team) {
+    Object operand = operands.getFirst();
     int slices = (int) lines.extent(0);
     int slice = (int) strides[0];
     int count =

@@ -2,6 +2,7 @@ package dev.lockstep.cpu.routine;
 
 import dev.lockstep.scalar.ScalarType;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * List ranking in linear work. One node in every 64 is a milestone. The stretches between
@@ -12,7 +13,8 @@ import java.util.Arrays;
  */
 record ListRanker(int size, boolean cycles) implements TunedRoutine {
   @Override
-  public void run(Object operand, Object result, Team team) {
+  public void run(List<Object> operands, Object result, Team team) {
+    Object operand = operands.getFirst();
     long[] places = cycles ? (long[]) team.borrow(ScalarType.I64, size) : (long[]) result;
     ListWalk walk = new ListWalk((int[]) operand, size, places, team);
     walk.rank(cycles);

@@ -2,6 +2,7 @@ package dev.lockstep.cpu.routine;
 
 import dev.lockstep.graph.Shape;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Slides a sorted copy of a window along each row. A step moves only the keys between two places.
@@ -25,7 +26,8 @@ final class RunningRank implements TunedRoutine {
   }
 
   @Override
-  public void run(Object operand, Object result, Team team) {
+  public void run(List<Object> operands, Object result, Team team) {
+    Object operand = operands.getFirst();
     int parts = (int) Math.max(1, windows / Math.max(MIN_TASK, (long) WIDTHS * width));
     team.share(
         rows * parts,

@@ -1,5 +1,7 @@
 package dev.lockstep.cpu.routine;
 
+import java.util.List;
+
 /** Sorts rows: short ones each on one thread and in its cache, and long ones by {@link LongRow}. */
 record Sorter(SortJob job) implements TunedRoutine {
   private static final int MAX_SHORT = 1 << 15;
@@ -15,7 +17,8 @@ record Sorter(SortJob job) implements TunedRoutine {
   }
 
   @Override
-  public void run(Object operand, Object result, Team team) {
+  public void run(List<Object> operands, Object result, Team team) {
+    Object operand = operands.getFirst();
     PerMember<RadixSort> sorts =
         new PerMember<>(_ -> new RadixSort(new SortTools(job, operand, result)));
     if (!hasShortRows()) {

@@ -8,7 +8,7 @@ import java.util.List;
 /** The CPU's own algorithm for a {@link Routine}. It gives what the portable body gives. */
 public interface TunedRoutine {
   /** The arrays may be longer than their buffers. */
-  void run(Object operand, Object result, Team team);
+  void run(List<Object> operands, Object result, Team team);
 
   /** For {@code explain}. */
   String algorithm();
@@ -24,6 +24,7 @@ public interface TunedRoutine {
           new Labeller(call.operands().getFirst().type(), shape, attributes.getFirst() == 1, loops);
       case RANK_WINDOWS ->
           new RunningRank(shape, attributes.get(0).intValue(), attributes.get(1).intValue());
+      case SPARSE_ROWS -> new SparseRows(shape);
       case COUNT_BYTES -> new ByteCounter(size);
       case RANK_LISTS -> new ListRanker(size, false);
       case LABEL_CYCLES -> new ListRanker(size, true);

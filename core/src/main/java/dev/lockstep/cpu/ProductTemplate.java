@@ -1,0 +1,106 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.cpu.loop.Loops;
+import dev.lockstep.cpu.loop.Multiplication;
+import dev.lockstep.cpu.loop.Multiplier;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Layout;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Multiplies block by block. A few rows of the left matrix stay in the nearest cache while they
+ * meet each panel of a block of the right one, which stays in the next cache for all the rows.
+ */
+final class ProductTemplate implements Template {
+  private static final int BLOCK_BYTES = 288 << 10;
+
+  private final Kernel.Product kernel;
+  private final Loops loops;
+  private final Buffer result;
+  private final Buffer left;
+  private final Layout rows;
+  private final Multiplication full;
+  private final int height;
+  private final int width;
+  private final int depth;
+  private final int panel;
+  private final int panelsInBlock;
+
+  ProductTemplate(Kernel.Product kernel, Loops loops) {
+    this.kernel = kernel;
+    this.loops = loops;
+    this.result = kernel.results().getFirst();
+    this.left = Objects.requireNonNull(kernel.left().buffer());
+    this.rows = kernel.left().layout();
+    this.height = (int) result.shape().extent(1);
+    this.width = (int) result.shape().extent(2);
+    this.depth = (int) rows.shape().extent(2);
+    this.panel = Kernel.Product.panel(result.type());
+    this.panelsInBlock =
+        BLOCK_BYTES / (Math.min(depth, Kernel.Product.RUN) * panel * result.type().bytes());
+    this.full = loops.multiplication(result.type(), Math.min(height, Multiplication.ROWS));
+  }
+
+  @Override
+  public Runner newRunner(Memory memory) {
+    Object sliver = result.type().newArray(Multiplication.ROWS * Multiplier.PITCH);
+    return new Runner() {
+      @Override
+      public void compute(long from, long to) {
+        for (long row = from / width, end = to / width; row < end; ) {
+          int count = (int) Math.min(end - row, height - row % height);
+          multiply(memory, sliver, row, count);
+          row += count;
+        }
+      }
+
+      @Override
+      public void release() {}
+    };
+  }
+
+  /** For rows of one matrix of the batch. */
+  private void multiply(Memory memory, Object sliver, long first, int count) {
+    Object a = memory.array(left);
+    Object b = memory.array(kernel.right());
+    Object c = memory.array(result);
+    int aAt = (int) (rows.offsetAt(first * depth) - memory.origin(left));
+    int aStep = (int) rows.stride(1);
+    int bAt = (int) (first / height * width * depth - memory.origin(kernel.right()));
+    int cAt = (int) (first * width - memory.origin(result));
+    int rest = count % Multiplication.ROWS;
+    Multiplication last = rest == 0 ? full : loops.multiplication(result.type(), rest);
+    for (int column = 0; column < width; column += panelsInBlock * panel) {
+      int panels = Math.min(panelsInBlock, (width - column) / panel);
+      for (int step = 0; step < depth; step += Kernel.Product.RUN) {
+        memory.checkCancelled();
+        int run = Math.min(Kernel.Product.RUN, depth - step);
+        for (int row = 0; row < count; row += Multiplication.ROWS) {
+          for (int i = 0; i < Math.min(Multiplication.ROWS, count - row); i++) {
+            System.arraycopy(a, aAt + (row + i) * aStep + step, sliver, i * Multiplier.PITCH, run);
+          }
+          Multiplier code =
+              (count - row < Multiplication.ROWS ? last : full).form(run * panels * panel);
+          for (int at = column; at < column + panels * panel; at += panel) {
+            code.run(
+                sliver,
+                b,
+                bAt + at * depth + step * panel,
+                c,
+                cAt + row * width + at,
+                width,
+                run,
+                step > 0);
+          }
+        }
+      }
+    }
+  }
+
+  @Override
+  public List<String> notes() {
+    return List.of(full.describe());
+  }
+}

@@ -1,0 +1,86 @@
+package dev.lockstep.cpu.loop;
+
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.scalar.ScalarType;
+
+/** The {@link Multiplier} for some rows of one type, in whichever form is ready. */
+public final class Multiplication extends Tiered<Multiplier> {
+  /** The most rows that one takes. */
+  public static final int ROWS = 6;
+
+  private static final int TRIAL_DEPTH = 128;
+
+  private final ScalarType type;
+  private final int rows;
+  private final Multiplier scalar;
+
+  Multiplication(ScalarType type, int rows, Vectorising vectorising) {
+    super(vectorising);
+    this.type = type;
+    this.rows = rows;
+    this.scalar = MultiplierEmitter.emit(type, rows, 1);
+  }
+
+  /** For about so many multiplications. */
+  public Multiplier form(int work) {
+    Multiplier vector = vector(work);
+    return vector == null ? scalar : vector;
+  }
+
+  public String describe() {
+    return status();
+  }
+
+  @Override
+  Multiplier scalar() {
+    return scalar;
+  }
+
+  private int count() {
+    return Math.min(Kernel.Product.panel(type), VectorApi.registerBits() / type.bits());
+  }
+
+  @Override
+  Multiplier emitVector() {
+    return MultiplierEmitter.emit(type, rows, count());
+  }
+
+  @Override
+  String lanes() {
+    return rows + " rows at a time, on " + count() + " lanes of " + type.bits() + " bits";
+  }
+
+  @Override
+  Trial<Multiplier> newTrial() {
+    int panel = Kernel.Product.panel(type);
+    Object left = type.newArray(rows * Multiplier.PITCH);
+    Object right = type.newArray(TRIAL_DEPTH * panel);
+    Object result = type.newArray(rows * panel);
+    return new Trial<>() {
+      @Override
+      public void idle(Multiplier form) {
+        run(form, 0, false);
+      }
+
+      @Override
+      public void rehearse(Multiplier form) {
+        run(form, 1, false);
+        run(form, 2, true);
+      }
+
+      @Override
+      public void probe(Multiplier form) {
+        run(form, TRIAL_DEPTH, true);
+      }
+
+      @Override
+      public long instructions() {
+        return (long) TRIAL_DEPTH * (rows + 1) * 2 * panel / count();
+      }
+
+      private void run(Multiplier form, int depth, boolean adds) {
+        form.run(left, right, 0, result, 0, panel, depth, adds);
+      }
+    };
+  }
+}
