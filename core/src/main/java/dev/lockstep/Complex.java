@@ -85,16 +85,14 @@ public record Complex(NdArray re, NdArray im) {
           "vectors of shape %s need a square matrix of their length, not %s"
               .formatted(re.extents(), m.re.extents()));
     }
-    // With the parts side by side, each part of the result is a real quadratic form.
-    NdArray vectors = Lockstep.concatenate(List.of(re, im), -1);
+    // The real part for m = a + ib, in which the two mixed terms take one product between them.
     BinaryOperator<NdArray> form =
-        (a, b) -> {
-          NdArray blocks =
-              Lockstep.concatenate(
-                  Lockstep.concatenate(List.of(a, b.unaryMinus()), 1),
-                  Lockstep.concatenate(List.of(b, a), 1));
-          return Lockstep.vecdot(vectors.matmul(blocks), vectors);
-        };
+        (a, b) ->
+            re.matmul(a)
+                .plus(im.matmul(b.minus(b.transpose())))
+                .times(re)
+                .plus(im.matmul(a).times(im))
+                .sum(-1);
     return new Complex(form.apply(m.re, m.im), form.apply(m.im, m.re.unaryMinus()));
   }
 

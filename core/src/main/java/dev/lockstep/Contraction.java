@@ -54,7 +54,7 @@ final class Contraction {
     if (!(x.value().source()
             instanceof Value.Pending(Node.Map(Formula formula), List<Value> factors, int _))
         || factors.size() != 2
-        || x.type().bits() < Long.SIZE && !x.type().isFloat()
+        || (x.type().bits() < Long.SIZE && !x.type().isFloat())
         || !formula.equals(product(factors, x.type()))) {
       return null;
     }

@@ -42,7 +42,7 @@ record Diagonals(List<Integer> distances, NdArray values, NdArray rows, Entries 
     }
     List<Integer> distances =
         counts.keySet().stream()
-            .filter(distance -> 2 * counts.get(distance) >= rows)
+            .filter(distance -> 2 * counts.getOrDefault(distance, 0) >= rows)
             .sorted(
                 Comparator.<Integer>comparingInt(distance -> -counts.getOrDefault(distance, 0))
                     .thenComparing(distance -> distance))
@@ -68,11 +68,18 @@ record Diagonals(List<Integer> distances, NdArray values, NdArray rows, Entries 
     int[] cells = new int[HeapStorage.length(Shape.of(sorted.length, sparsity.height()))];
     Arrays.fill(cells, -1);
     IntStream.Builder rest = IntStream.builder();
+    int next = 0;
     for (int row = 0; row < sparsity.height(); row++) {
       for (int entry = sparsity.offsets()[row]; entry < sparsity.offsets()[row + 1]; entry++) {
-        int diagonal = Arrays.binarySearch(sorted, distance(sparsity, row, entry));
+        int distance = distance(sparsity, row, entry);
+        // Most entries lie on the diagonal after their predecessor's.
+        int diagonal =
+            next < sorted.length && sorted[next] == distance
+                ? next
+                : Arrays.binarySearch(sorted, distance);
         if (diagonal >= 0) {
           cells[diagonal * sparsity.height() + row] = entry;
+          next = diagonal + 1 == sorted.length ? 0 : diagonal + 1;
         } else {
           rest.add(entry);
         }

@@ -49,7 +49,7 @@ final class Einsum {
       int first = axes.indexOf(axes.get(axis));
       if (first < axis) {
         x = diagonal(text, x, first, axis);
-        axes.remove(axis);
+        axes.remove(/* index */ axis);
       }
     }
     List<Affine.Move> moves = new ArrayList<>();

@@ -1,7 +1,5 @@
 package dev.lockstep;
 
-import java.util.Arrays;
-
 /**
  * How well a sparse product's reads of its vector stay in cache, and a numbering under which they
  * do.
@@ -16,6 +14,8 @@ final class Locality {
 
   /** Rows are put in order of length among this many, so that loops over them end predictably. */
   private static final int WINDOW = 512;
+
+  private static final int LONG_ROW = 32;
 
   private Locality() {}
 
@@ -41,6 +41,7 @@ final class Locality {
   /** The rows of a square matrix breadth first, as Cuthill and McKee take them. */
   static int[] order(Sparsity sparsity) {
     int[] order = new int[sparsity.height()];
+    int[] lengths = new int[order.length];
     boolean[] seen = new boolean[order.length];
     for (int done = 0, found = 0, seed = 0; done < order.length; done++) {
       if (done == found) {
@@ -50,28 +51,36 @@ final class Locality {
         seen[seed] = true;
         order[found++] = seed;
       }
-      for (int entry = sparsity.offsets()[order[done]];
-          entry < sparsity.offsets()[order[done] + 1];
-          entry++) {
+      int first = sparsity.offsets()[order[done]];
+      lengths[done] = sparsity.length(order[done]);
+      for (int entry = first; entry < first + lengths[done] && found < order.length; entry++) {
+        // Written whether it is new or not, which needs no branch.
         int column = sparsity.columns()[entry];
-        if (!seen[column]) {
-          seen[column] = true;
-          order[found++] = column;
-        }
+        order[found] = column;
+        found += seen[column] ? 0 : 1;
+        seen[column] = true;
       }
     }
-    long[] keys = new long[WINDOW];
-    for (int first = 0; first < order.length; first += WINDOW) {
-      int[] rows = Arrays.copyOfRange(order, first, first + Math.min(WINDOW, order.length - first));
-      for (int i = 0; i < rows.length; i++) {
-        keys[i] = (long) sparsity.length(rows[i]) * WINDOW + i;
+    return byLengthInWindows(order, lengths);
+  }
+
+  private static int[] byLengthInWindows(int[] order, int[] lengths) {
+    int[] sorted = new int[order.length];
+    for (int first = 0, end; first < order.length; first = end) {
+      end = first + Math.min(WINDOW, order.length - first);
+      int[] starts = new int[LONG_ROW + 2];
+      starts[0] = first;
+      for (int i = first; i < end; i++) {
+        starts[Math.min(lengths[i], LONG_ROW) + 1]++;
       }
-      Arrays.sort(keys, 0, rows.length);
-      for (int i = 0; i < rows.length; i++) {
-        order[first + i] = rows[(int) (keys[i] % WINDOW)];
+      for (int length = 1; length < starts.length; length++) {
+        starts[length] += starts[length - 1];
+      }
+      for (int i = first; i < end; i++) {
+        sorted[starts[Math.min(lengths[i], LONG_ROW)]++] = order[i];
       }
     }
-    return order;
+    return sorted;
   }
 
   static int[] inverse(int[] order) {

@@ -9,6 +9,9 @@ import java.util.stream.IntStream;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Sparsity(int width, int[] offsets, int[] columns) {
+  /** Up to this length, counting each key's place beats a sort's unpredictable branches. */
+  private static final int SHORT_ROW = 12;
+
   /** A sparsity, and for each of its entries the one that it came from. */
   record Sorted(Sparsity sparsity, int[] sources) {}
 
@@ -33,16 +36,30 @@ record Sparsity(int width, int[] offsets, int[] columns) {
   }
 
   private static Sorted ofKeys(int width, int[] offsets, long[] keys) {
-    for (int row = 0; row < offsets.length - 1; row++) {
-      Arrays.sort(keys, offsets[row], offsets[row + 1]);
-    }
     int[] columns = new int[keys.length];
     int[] sources = new int[keys.length];
-    for (int entry = 0; entry < keys.length; entry++) {
-      columns[entry] = (int) (keys[entry] >> Integer.SIZE);
-      sources[entry] = (int) keys[entry];
+    for (int row = 0; row < offsets.length - 1; row++) {
+      int from = offsets[row];
+      int to = offsets[row + 1];
+      boolean isShort = to - from <= SHORT_ROW;
+      if (!isShort) {
+        Arrays.sort(keys, from, to);
+      }
+      for (int entry = from; entry < to; entry++) {
+        int place = isShort ? from + countBelow(keys, from, to, keys[entry]) : entry;
+        columns[place] = (int) (keys[entry] >> Integer.SIZE);
+        sources[place] = (int) keys[entry];
+      }
     }
     return new Sorted(new Sparsity(width, offsets, columns), sources);
+  }
+
+  private static int countBelow(long[] keys, int from, int to, long key) {
+    int count = 0;
+    for (int entry = from; entry != to; entry++) {
+      count += (int) ((keys[entry] - key) >>> (Long.SIZE - 1));
+    }
+    return count;
   }
 
   /** For a square matrix: row and column {@code order[i]} become the i-th. */

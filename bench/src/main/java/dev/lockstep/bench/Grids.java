@@ -49,7 +49,7 @@ public final class Grids {
   }
 
   private NdArray noise(DType type, long... shape) {
-    return rng(1).random(shape).times(type.isFloat() ? 1 : 1 << 8 * type.bytes()).astype(type);
+    return rng(1).random(shape).times(type.isFloat() ? 1 : 1 << (8 * type.bytes())).astype(type);
   }
 
   private void widths() {

@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RunCommandTest {
   private static final String SMOOTH = ROOT.resolve("examples/Smooth.java").toString();
   private static final String IMPORTS =
-      "import static dev.lockstep.Lockstep.*;\nimport dev.lockstep.*;\nimport dev.lockstep.io.*;\n";
+      "import static dev.lockstep.Lockstep.*;\nimport dev.lockstep.*;\nimport dev.lockstep.io.*;\n"
+          + "import dev.lockstep.sparse.*;\n";
 
   @TempDir Path folder;
 
@@ -167,7 +168,8 @@ class RunCommandTest {
         "docs/guide.md",
         "docs/lambdas.md",
         "docs/blocks.md",
-        "docs/grids.md"
+        "docs/grids.md",
+        "docs/algebra.md"
       })
   void theManualsSamplesRun(String page) throws Exception {
     ArrayFiles.write(folder.resolve("photo.png"), rng(1).integers(0, 256, 20, 30).astype(DType.U8));

@@ -33,6 +33,8 @@ final class Fuser {
   private static final long MAX_UNSHARED = 1 << 21;
 
   private static final int CHEAP = 2;
+  private static final int MIN_TRANSPOSED = 8;
+  private static final int MIN_STORED_ROWS = 1 << 12;
 
   record Result(List<Buffer> buffers, int inputs, List<Buffer> outputs, List<Kernel> kernels) {}
 
@@ -236,8 +238,26 @@ final class Fuser {
         store(operand);
       }
     }
-    return reduce(
-        Fused.together(shape, operands(step, shape)), reduce.monoid(), reduce.axes(), step);
+    Fused elements = Fused.together(shape, operands(step, shape));
+    if (step.operands().size() == 1 && gathersSeveral(elements, reduce)) {
+      elements = elements.loadedFrom(fill(elements));
+    }
+    return reduce(elements, reduce.monoid(), reduce.axes(), step);
+  }
+
+  /**
+   * Short rows are reduced across, so each operand would be transposed, where their result is
+   * enough.
+   */
+  private static boolean gathersSeveral(Fused elements, Node.Reduce reduce) {
+    Shape shape = elements.shape();
+    ReductionOrder order = ReductionOrder.of(shape, reduce.axes(), reduce.monoid());
+    return order.dealing() instanceof ReductionOrder.InSequence
+        && order.length() >= MIN_TRANSPOSED
+        && shape.size() >= MIN_STORED_ROWS
+        && shape.size() <= MAX_OPTIONAL_STORE
+        && reduce.axes().equals(List.of(shape.rank() - 1))
+        && elements.streams().stream().filter(stream -> stream.layout().isDense()).count() > 1;
   }
 
   Fused reduce(Fused elements, Monoid monoid, List<Integer> axes, Step step) {

@@ -42,7 +42,7 @@ final class ScatterLowering {
             : 1;
     int ways = blocks > 1 && monoid.commutes() && size <= MAX_WITH_WAYS ? WAYS : 1;
     Shape copies = Shape.of((long) blocks * ways, size);
-    Buffer buffer = fuser.newBuffer(step.type(), copies);
+    Buffer buffer = fuser.newBuffer(step.type(), blocks == 1 ? step.shape() : copies);
 
     List<Fused> operands = new ArrayList<>();
     step.operands().stream()

@@ -60,7 +60,8 @@ final class Splicer {
     Map<Buffer, Splicer> assemblies = new HashMap<>();
     List<Kernel> spliced = new ArrayList<>();
     for (Kernel kernel : kernels) {
-      if (!(kernel instanceof Kernel.Elementwise map) || !canBeCut(map)) {
+      Kernel filling = kernel instanceof Kernel.Scatter scatter ? scatter.start() : kernel;
+      if (!(filling instanceof Kernel.Elementwise map) || !canBeCut(map)) {
         spliced.add(kernel);
         continue;
       }
@@ -71,6 +72,10 @@ final class Splicer {
         if (!cut.sources().contains(source)) {
           spared.add(source);
         }
+      }
+      if (kernel instanceof Kernel.Scatter scatter) {
+        spliced.add(new Kernel.Scatter(cut, scatter.body(), scatter.monoid(), scatter.blocks()));
+        continue;
       }
       Buffer result = cut.results().getFirst();
       boolean copies = !cut.isWhole() && Piece.largest(cut.pieces()).isCopy();
