@@ -65,6 +65,9 @@ public record Complex(NdArray re, NdArray im) {
 
   /** The conjugate, with the last two axes exchanged. */
   public Complex conjTranspose() {
+    if (re.ndim() < 2) {
+      throw Errors.argument("conjTranspose", "shape " + re.extents() + " is no matrix; use conj");
+    }
     return conj().map(part -> part.moveaxis(-1, -2));
   }
 

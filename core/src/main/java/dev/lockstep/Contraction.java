@@ -30,6 +30,11 @@ final class Contraction {
 
   private static final long FEW_RESULTS = 1 << 14;
 
+  /** Fewer columns are padded to many times their size, which only so many rows of them may be. */
+  private static final long FEW_COLUMNS = 4;
+
+  private static final long MAX_PADDED = 1 << 20;
+
   private final NdArray a;
   private final NdArray b;
   private final Shape cube;
@@ -93,7 +98,10 @@ final class Contraction {
 
   private boolean isMatrixProduct() {
     long least = Math.min(extent(depth), Math.min(extent(rows), extent(columns)));
+    boolean wastesMemory =
+        extent(columns) < FEW_COLUMNS && extent(batch) * extent(depth) > MAX_PADDED;
     return least > 1
+        && !wastesMemory
         && cube.size() > 0
         && cube.size() / extent(batch) >= MIN_WORK
         && depth.stream().allMatch(axis -> a.shape(axis) == b.shape(axis));

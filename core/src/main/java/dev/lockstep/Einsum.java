@@ -6,6 +6,7 @@ import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -35,7 +36,13 @@ final class Einsum {
     }
     Subscripts subscripts = Subscripts.parse(text, arrays);
     Einsum sum = new Einsum(subscripts);
-    ScalarType type = arrays.stream().map(NdArray::type).reduce(Promotion::common).orElseThrow();
+    // Floats first, since two integer types may together need more than either does beside a float.
+    ScalarType type =
+        arrays.stream()
+            .map(NdArray::type)
+            .sorted(Comparator.comparing(ScalarType::isFloat).reversed())
+            .reduce(Promotion::common)
+            .orElseThrow();
     for (int i = 0; i < arrays.size(); i++) {
       sum.add(text, Elementwise.cast(arrays.get(i), type), subscripts.operands().get(i));
     }
@@ -94,6 +101,16 @@ final class Einsum {
   }
 
   private NdArray result() {
+    List<Integer> kept = IntStream.range(0, wanted.size()).boxed().toList();
+    // A sum of no terms is zero, even where another factor is not finite.
+    if (operands.stream().anyMatch(x -> x.size() == 0)) {
+      Shape shape =
+          operands.stream()
+              .map(x -> x.extents().select(kept))
+              .reduce((a, b) -> Objects.requireNonNull(a.broadcast(b)))
+              .orElseThrow();
+      return Creation.full(0, operands.getFirst().type(), shape);
+    }
     for (int i = 0; i < operands.size(); i++) {
       NdArray one =
           Contraction.withRank(Scalars.exactly("einsum", 1, operands.get(i).type()), labels.size());
@@ -111,8 +128,7 @@ final class Einsum {
       operands.set(pair[0], contracted(operands.get(pair[0]), operands.remove(pair[1]), axes));
     }
     NdArray result = operands.getFirst();
-    return Views.reshape(
-        result, result.extents().select(IntStream.range(0, wanted.size()).boxed().toList()));
+    return Views.reshape(result, result.extents().select(kept));
   }
 
   /** The axes along which these two vary, and neither the result nor another operand does. */

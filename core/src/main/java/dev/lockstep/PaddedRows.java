@@ -15,10 +15,8 @@ record PaddedRows(NdArray values, NdArray columns, NdArray offsets, boolean repl
     implements Arrangement {
   static PaddedRows of(Entries entries, boolean replicated) {
     Sparsity sparsity = entries.sparsity();
-    int usual =
-        Math.ceilDiv(
-            sparsity.entries(), Math.max(sparsity.height(), replicated ? sparsity.width() : 0));
-    int width = (int) Math.min(sparsity.longest(), 2L * usual);
+    long lines = Math.max(sparsity.height(), replicated ? sparsity.width() : 0);
+    int width = Math.clamp(2L * sparsity.entries() / lines, 1, sparsity.longest());
     int[] offsets = new int[sparsity.height() + 1];
     for (int row = 0; row < sparsity.height(); row++) {
       offsets[row + 1] = offsets[row] + Math.max(1, Math.ceilDiv(sparsity.length(row), width));

@@ -1,6 +1,7 @@
 package dev.lockstep;
 
 import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +56,8 @@ final class SparseInput {
     List<NdArray> columns = new ArrayList<>(List.of(none));
     List<NdArray> values =
         new ArrayList<>(diagonals.isEmpty() ? List.of(Lockstep.zeros(0)) : List.of());
+    ScalarType type =
+        diagonals.isEmpty() ? ScalarType.F64 : Promotion.common(List.copyOf(diagonals.values()));
     diagonals.forEach((distance, given) -> {
       long first = Math.max(0, -(long) distance);
       long length = Math.max(0, Math.min(height, width - distance) - first);
@@ -66,7 +69,7 @@ final class SparseInput {
       }
       rows.add(Lockstep.arange(first, first + length));
       columns.add(rows.getLast().plus(distance));
-      values.add(given.broadcastTo(length));
+      values.add(Promotion.assigned(NAME, given, type).broadcastTo(length));
     });
     return coordinates(
         height,

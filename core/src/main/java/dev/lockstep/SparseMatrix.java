@@ -148,6 +148,9 @@ public final class SparseMatrix {
 
   /** Scales its rows by a column of shape [height, 1], or its columns by a row or a vector. */
   public SparseMatrix times(NdArray factors) {
+    if (factors.ndim() == 0) {
+      return withValues(values().times(factors));
+    }
     NdArray all = Views.broadcastTo("times", factors, Shape.of(height(), width()));
     NdArray own = Contraction.withRank(factors, all.ndim());
     NdArray row =
@@ -175,7 +178,7 @@ public final class SparseMatrix {
   }
 
   public SparseMatrix minus(SparseMatrix other) {
-    DType type = Lockstep.concatenate(values(), other.values()).dtype();
+    DType type = values().get(Slice.to(0)).minus(other.values().get(Slice.to(0))).dtype();
     return plus(other.withValues(other.values().astype(type).unaryMinus()));
   }
 

@@ -63,6 +63,9 @@ class AlgebraTest {
         .containsExactly(0, 7, 2, 9, 4, 11);
     assertThat(einsum("...i,...i", M, array(1, 1, 1))).isEqualTo(M.sum(1));
     assertThat(einsum("ij,j", zeros(2, 0), zeros(0))).isEqualTo(zeros(2));
+    assertThat(einsum("i,j->i", array(Double.NaN, 1), zeros(0))).isEqualTo(zeros(2));
+    assertThat(einsum("i,i,i", ones(DType.I8, 2), ones(DType.U16, 2), ones(DType.F32, 2)).dtype())
+        .isEqualTo(DType.F32);
     assertThat(einsum(",", full(2), full(3)).getLong()).isEqualTo(6);
   }
 
@@ -114,6 +117,9 @@ class AlgebraTest {
     assertThat(a.times(array(1, 2, 3)).toDense()).isEqualTo(dense.times(array(1, 2, 3)));
     assertThat(a.times(array(0, 2).expandDims(1)).values()).isEqualTo(array(6L));
     assertThat(a.minus(a).count()).isZero();
+    assertThat(a.astype(DType.F32).times(scalar(2.0)).dtype()).isEqualTo(DType.F32);
+    assertThat(new ComplexSparse(a, a.astype(DType.U8)).conjTranspose().im().values())
+        .isEqualTo(array(-1.0, -2, -3));
     assertThat(
             SparseMatrix.ofDiagonals(2, 3, Map.of(-1, scalar(7), 1, array(1, 2)))
                 .toDense()

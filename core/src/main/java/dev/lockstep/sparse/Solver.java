@@ -6,11 +6,13 @@ import static dev.lockstep.Lockstep.sqrt;
 import static dev.lockstep.Lockstep.vecdot;
 import static dev.lockstep.Lockstep.where;
 
+import dev.lockstep.Axes;
 import dev.lockstep.DType;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
 import dev.lockstep.Renumbering;
 import dev.lockstep.SparseMatrix;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -97,7 +99,10 @@ public final class Solver {
         });
   }
 
-  /** Van der Vorst's BiCGSTAB, for any matrix. Otherwise as {@link #conjugateGradients}. */
+  /**
+   * Van der Vorst's BiCGSTAB, which needs no symmetry but can break down. Otherwise as {@link
+   * #conjugateGradients}.
+   */
   public Solution bicgstab(NdArray b) {
     UnaryOperator<NdArray> jacobi = preconditioner();
     return solve(
@@ -128,16 +133,22 @@ public final class Solver {
   }
 
   /**
-   * The eigenvalue of greatest magnitude that {@code start} has a part of. The residual is {@code
-   * |Ax - λx| / |Ax|}. It does not converge where two eigenvalues tie.
+   * The eigenvalue of greatest magnitude that {@code start} has more than a trace of. The residual
+   * is {@code |Ax - λx| / |Ax|}. It does not converge where two eigenvalues tie.
    */
   public Eigenpair powerIteration(NdArray start) {
+    if (a.height() == 0) {
+      throw new IllegalArgumentException("solver: " + a + " has no eigenvalue");
+    }
     Function<NdArray, List<NdArray>> state =
         direction -> {
-          NdArray x = direction.div(norm(direction));
+          NdArray modest = direction.div(greatest(direction));
+          NdArray x = modest.div(norm(modest));
           NdArray y = a.matmul(x);
           NdArray gap = norm(y.minus(vecdot(x, y).times(x)));
-          return List.of(x, where(gap.eq(0), 0, gap.div(norm(y))), y);
+          NdArray length = norm(y);
+          NdArray residual = where(gap.eq(0), 0, gap.div(length));
+          return List.of(x, where(isfinite(length), residual, Double.NaN), y);
         };
     Solution vector =
         new Stepping(state, last -> state.apply(last.get(2)))
@@ -147,9 +158,10 @@ public final class Solver {
   }
 
   /**
-   * With the right side scaled to length 1, a residual is relative, and its square cannot overflow.
+   * Works on the right side over a power of two near its size, so that squares cannot overflow.
    *
    * @param start from a residual vector to the method's own part of the state
+   * @param step leaves the residual's length, which is then made relative
    */
   private Solution solve(
       String method,
@@ -157,16 +169,33 @@ public final class Solver {
       Function<NdArray, List<NdArray>> start,
       UnaryOperator<List<NdArray>> step) {
     NdArray b = inward(given).eval();
-    double length = norm(b).getDouble();
-    NdArray unit = length == 0 ? b : b.div(length).eval();
-    NdArray zero = Lockstep.zeros(b.size());
+    double scale = Math.scalb(1.0, Math.getExponent(greatest(b).getDouble()));
+    NdArray scaled = b.div(scale).eval();
+    double length = Math.max(norm(scaled).getDouble(), Double.MIN_NORMAL);
+    UnaryOperator<List<NdArray>> relative =
+        state -> {
+          List<NdArray> own = new ArrayList<>(state);
+          own.set(Stepping.RESIDUAL, own.get(Stepping.RESIDUAL).div(length));
+          return own;
+        };
     Function<NdArray, List<NdArray>> state =
         x -> {
-          NdArray r = unit.minus(a.matmul(x));
-          return Stream.concat(Stream.of(x, sqrt(vecdot(r, r))), start.apply(r).stream()).toList();
+          // It is the answer as it will be given that must be right, and scaling back may ruin it.
+          NdArray r = scaled.minus(a.matmul(x.times(scale).div(scale)));
+          return relative.apply(
+              Stream.concat(Stream.of(x, norm(r)), start.apply(r).stream()).toList());
         };
-    return new Stepping(state, step)
-        .run(method, zero, tolerance, limit, x -> numbering.outward(x.times(length)));
+    return new Stepping(state, last -> relative.apply(step.apply(last)))
+        .run(
+            method,
+            Lockstep.zeros(b.size()),
+            tolerance,
+            limit,
+            x -> numbering.outward(x.times(scale)));
+  }
+
+  private static NdArray greatest(NdArray x) {
+    return norm(x, Axes.all(), Double.POSITIVE_INFINITY);
   }
 
   private NdArray inward(NdArray vector) {

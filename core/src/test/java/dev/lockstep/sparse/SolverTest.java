@@ -4,6 +4,7 @@ import static dev.lockstep.Lockstep.abs;
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.exp;
+import static dev.lockstep.Lockstep.full;
 import static dev.lockstep.Lockstep.linspace;
 import static dev.lockstep.Lockstep.norm;
 import static dev.lockstep.Lockstep.ones;
@@ -83,6 +84,27 @@ class SolverTest {
           .isInstanceOf(ArithmeticException.class)
           .hasMessageContaining("did not converge");
     }
+  }
+
+  @Test
+  void theAnswerAsItIsGivenDecidesWhetherItConverged() {
+    assertThat(Solver.of(tridiagonal(0, 1, 0)).conjugateGradients(full(1e308, SIZE)).x())
+        .isEqualTo(full(1e308, SIZE));
+    assertThat(
+            Solver.of(tridiagonal(0, 1e-200, 0)).conjugateGradients(full(1e200, SIZE)).converged())
+        .isFalse();
+    assertThat(Solver.of(tridiagonal(0, 1e200, 0)).bicgstab(full(1e-200, SIZE)).converged())
+        .isFalse();
+    SparseMatrix nearlySingular =
+        SparseMatrix.ofDense(array(new double[][] {{1, 1}, {1, 1 + 0x1p-40}}));
+    Solution solution = Solver.of(nearlySingular).conjugateGradients(array(0, 3.3));
+    assertThat(solution.converged())
+        .isEqualTo(residual(nearlySingular, solution.lastIterate(), array(0, 3.3)) <= 1e-8);
+    assertThat(
+            Solver.of(SparseMatrix.ofDiagonals(4, 4, Map.of(0, arange(1, 5))))
+                .powerIteration(full(1e308, 4))
+                .value())
+        .isCloseTo(4, within(1e-9));
   }
 
   @Test
