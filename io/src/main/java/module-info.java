@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.lockstep.io {
   requires transitive dev.lockstep;
   requires transitive java.desktop;
+  requires ch.randelshofer.fastdoubleparser;
   requires static org.jspecify;
 
   exports dev.lockstep.io;
