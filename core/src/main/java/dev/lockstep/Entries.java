@@ -9,9 +9,9 @@ record Entries(Sparsity sparsity, NdArray values) {
   static Entries of(Sparsity.Sorted sorted, NdArray given) {
     Sparsity sparsity = sorted.sparsity();
     NdArray values = Gathering.lookup(given, Lockstep.wrap(sorted.sources()));
-    int[] places = sparsity.places();
-    int count = places.length == 0 ? 0 : places[places.length - 1] + 1;
-    if (count < places.length) {
+    if (sparsity.repeatsAPlace()) {
+      int[] places = sparsity.places();
+      int count = places[places.length - 1] + 1;
       Combiner sum = given.type() == ScalarType.BOOL ? Combiner.MAX : Combiner.SUM;
       values = Lockstep.zeros(given.dtype(), count).scatter(Lockstep.wrap(places), values, sum);
       sparsity =

@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 
 /**
  * Where a sparse matrix has entries, in compressed rows: those of row {@code r} are the ones from
- * {@code offsets[r]} up to {@code offsets[r + 1]}. Nothing writes to the arrays.
+ * {@code offsets[r]} up to {@code offsets[r + 1]}. Once it is made, nothing writes to the arrays.
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Sparsity(int width, int[] offsets, int[] columns) {
@@ -13,7 +13,12 @@ record Sparsity(int width, int[] offsets, int[] columns) {
   private static final int SHORT_ROW = 12;
 
   /** A sparsity, and for each of its entries the one that it came from. */
-  record Sorted(Sparsity sparsity, int[] sources) {}
+  record Sorted(Sparsity sparsity, int[] sources) {
+    private void set(int entry, int column, int source) {
+      sparsity.columns()[entry] = column;
+      sources[entry] = source;
+    }
+  }
 
   /** By row and column. Equal places stay, in their order. */
   static Sorted sort(int height, int width, int[] rows, int[] columns) {
@@ -24,40 +29,50 @@ record Sparsity(int width, int[] offsets, int[] columns) {
     for (int row = 0; row < height; row++) {
       offsets[row + 1] += offsets[row];
     }
-    long[] keys = new long[rows.length];
+    Sorted sorted = unsorted(width, offsets, rows.length);
     for (int entry = rows.length - 1; entry >= 0; entry--) {
-      keys[--offsets[rows[entry]]] = key(columns[entry], entry);
+      sorted.set(--offsets[rows[entry]], columns[entry], entry);
     }
-    return ofKeys(width, offsets, keys);
+    return withRowsSorted(sorted);
   }
 
-  private static long key(int column, int source) {
-    return (long) column << Integer.SIZE | source;
+  private static Sorted unsorted(int width, int[] offsets, int entries) {
+    return new Sorted(new Sparsity(width, offsets, new int[entries]), new int[entries]);
   }
 
-  private static Sorted ofKeys(int width, int[] offsets, long[] keys) {
-    int[] columns = new int[keys.length];
-    int[] sources = new int[keys.length];
+  private static Sorted withRowsSorted(Sorted sorted) {
+    int[] offsets = sorted.sparsity().offsets();
+    int[] columns = sorted.sparsity().columns();
+    long[] keys = new long[SHORT_ROW];
     for (int row = 0; row < offsets.length - 1; row++) {
-      int from = offsets[row];
-      int to = offsets[row + 1];
-      boolean isShort = to - from <= SHORT_ROW;
-      if (!isShort) {
-        Arrays.sort(keys, from, to);
+      int first = offsets[row];
+      int length = offsets[row + 1] - first;
+      int falls = 0;
+      for (int i = 1; i < length; i++) {
+        falls |= columns[first + i] - columns[first + i - 1];
       }
-      for (int entry = from; entry < to; entry++) {
-        int place = isShort ? from + countBelow(keys, from, to, keys[entry]) : entry;
-        columns[place] = (int) (keys[entry] >> Integer.SIZE);
-        sources[place] = (int) keys[entry];
+      if (falls >= 0) {
+        continue;
+      }
+      keys = keys.length < length ? new long[length] : keys;
+      for (int i = 0; i != length; i++) {
+        keys[i] = (long) columns[first + i] << Integer.SIZE | sorted.sources()[first + i];
+      }
+      if (length > SHORT_ROW) {
+        Arrays.sort(keys, 0, length);
+      }
+      for (int i = 0; i != length; i++) {
+        int place = length > SHORT_ROW ? i : countBelow(keys, length, keys[i]);
+        sorted.set(first + place, (int) (keys[i] >> Integer.SIZE), (int) keys[i]);
       }
     }
-    return new Sorted(new Sparsity(width, offsets, columns), sources);
+    return sorted;
   }
 
-  private static int countBelow(long[] keys, int from, int to, long key) {
+  private static int countBelow(long[] keys, int length, long key) {
     int count = 0;
-    for (int entry = from; entry != to; entry++) {
-      count += (int) ((keys[entry] - key) >>> (Long.SIZE - 1));
+    for (int i = 0; i != length; i++) {
+      count += (int) ((keys[i] - key) >>> (Long.SIZE - 1));
     }
     return count;
   }
@@ -65,14 +80,30 @@ record Sparsity(int width, int[] offsets, int[] columns) {
   /** For a square matrix: row and column {@code order[i]} become the i-th. */
   Sorted renumbered(int[] order, int[] places) {
     int[] moved = new int[offsets.length];
-    long[] keys = new long[entries()];
-    for (int row = 0, count = 0; row < order.length; row++) {
-      for (int entry = offsets[order[row]]; entry < offsets[order[row] + 1]; entry++) {
-        keys[count++] = key(places[columns[entry]], entry);
-      }
-      moved[row + 1] = count;
+    for (int row = 0; row < order.length; row++) {
+      moved[row + 1] = moved[row] + length(order[row]);
     }
-    return ofKeys(width, moved, keys);
+    // The old rows are read in order, since scattered writes do not hold the loop up as reads
+    // would.
+    Sorted sorted = unsorted(width, moved, entries());
+    for (int row = 0; row < order.length; row++) {
+      int shift = moved[places[row]] - offsets[row];
+      for (int entry = offsets[row]; entry != offsets[row + 1]; entry++) {
+        sorted.set(entry + shift, places[columns[entry]], entry);
+      }
+    }
+    return withRowsSorted(sorted);
+  }
+
+  boolean repeatsAPlace() {
+    for (int row = 0; row < height(); row++) {
+      for (int entry = offsets[row] + 1; entry < offsets[row + 1]; entry++) {
+        if (columns[entry] == columns[entry - 1]) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   int height() {

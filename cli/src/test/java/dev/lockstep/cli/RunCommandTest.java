@@ -26,8 +26,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RunCommandTest {
   private static final String SMOOTH = ROOT.resolve("examples/Smooth.java").toString();
   private static final String IMPORTS =
-      "import static dev.lockstep.Lockstep.*;\nimport dev.lockstep.*;\nimport dev.lockstep.io.*;\n"
-          + "import dev.lockstep.sparse.*;\n";
+      """
+      import static dev.lockstep.Lockstep.*;
+      import dev.lockstep.*;
+      import dev.lockstep.io.*;
+      import dev.lockstep.sparse.*;
+      """;
 
   @TempDir Path folder;
 

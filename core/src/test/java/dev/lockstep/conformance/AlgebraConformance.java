@@ -74,7 +74,7 @@ public abstract class AlgebraConformance {
 
   private static DType anyType(Random random) {
     return random.nextBoolean()
-        ? DType.values()[random.nextInt(DType.values().length)]
+        ? List.of(DType.values()).get(random.nextInt(DType.values().length))
         : random.nextBoolean() ? DType.F32 : DType.F64;
   }
 

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
@@ -44,8 +43,8 @@ final class MarketWriter {
             .sorted()
             .distinct()
             .toArray();
-    double[] re = spread(file, matrix.re(), places);
-    double[] im = spread(file, matrix.im(), places);
+    double[] re = spread(matrix.re(), places);
+    double[] im = spread(matrix.im(), places);
     coordinates(file, "complex", matrix.re(), places, i -> text(re[i]) + " " + text(im[i]));
   }
 
@@ -72,16 +71,7 @@ final class MarketWriter {
   }
 
   /** A part's value at each of the places, which include all its own. */
-  private static double[] spread(Path file, SparseMatrix part, long[] places)
-      throws ArrayFileException {
-    if (part.dtype() == DType.I64) {
-      for (long value : part.values().toLongArray()) {
-        if (new BigDecimal((double) value).compareTo(BigDecimal.valueOf(value)) != 0) {
-          throw new ArrayFileException(
-              file, "cannot hold " + value + " exactly in a complex number");
-        }
-      }
-    }
+  private static double[] spread(SparseMatrix part, long[] places) {
     long[] own = places(part);
     double[] values = part.values().astype(DType.F64).toDoubleArray();
     double[] spread = new double[places.length];

@@ -24,7 +24,7 @@ public final class MatrixMarket {
   }
 
   /**
-   * Reads any field. Where that is not complex, the real part is what {@link #read} gives.
+   * Reads any field, as F64.
    *
    * @throws ArrayFileException if the file is malformed
    */
@@ -38,11 +38,7 @@ public final class MatrixMarket {
     MarketWriter.coordinates(file, matrix);
   }
 
-  /**
-   * Writes in coordinate layout.
-   *
-   * @throws ArrayFileException if a part holds an integer that F64 cannot
-   */
+  /** Writes in coordinate layout. */
   public static void write(Path file, ComplexSparse matrix) throws IOException {
     MarketWriter.coordinates(file, matrix);
   }

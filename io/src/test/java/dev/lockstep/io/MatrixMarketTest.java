@@ -271,8 +271,6 @@ class MatrixMarketTest {
     SparseMatrix column = MatrixMarket.read(file);
     assertThat(column.width()).isEqualTo(1);
     MatrixMarket.write(file, column);
-    assertThatThrownBy(() -> MatrixMarket.write(file, new ComplexSparse(column, column)))
-        .hasMessageContaining("exactly");
     assertThatThrownBy(() -> MatrixMarket.write(file, Lockstep.zeros(1, 2, 3)))
         .hasMessageContaining("[1, 2, 3]");
     assertThat(MatrixMarket.read(file).values().toLongArray()).isEqualTo(values);
