@@ -17,9 +17,12 @@ final class Inspection {
   private static final double ROW = 16;
   private static final double SCATTERED = 100;
   private static final double MISS = 24;
-  private static final double MISPREDICTED = 100;
+  private static final double MISPREDICTED = 50;
   private static final double SLICING = 6;
   private static final double KERNELS = 1e5;
+
+  /** A processor learns where the rows of a smaller matrix end. */
+  private static final int PREDICTED_ROWS = 1 << 15;
 
   private Inspection() {}
 
@@ -63,9 +66,11 @@ final class Inspection {
     double gathered = COLUMN + VALUE + MISS * Locality.misses(sparsity);
     Diagonals.Survey survey = Diagonals.survey(sparsity);
     long changes =
-        IntStream.range(1, sparsity.height())
-            .filter(row -> sparsity.length(row) != sparsity.length(row - 1))
-            .count();
+        rows <= PREDICTED_ROWS
+            ? 0
+            : IntStream.range(1, sparsity.height())
+                .filter(row -> sparsity.length(row) != sparsity.length(row - 1))
+                .count();
     Map<Layout, Double> bytes = new EnumMap<>(Layout.class);
     bytes.put(Layout.CSR, count * gathered + rows * (ROW + COLUMN) + changes * MISPREDICTED);
     bytes.put(Layout.SLICED, count * (gathered + SLICING) + rows * ROW + KERNELS);

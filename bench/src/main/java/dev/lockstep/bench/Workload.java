@@ -40,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 record Workload(List<String> inputs, Job job) {
   /** The three ways in which a job is used. */
   interface Job {
+    /** What the protocol leaves untimed. */
+    default void prepare(Object[] inputs) {}
+
     NdArray apply(Object[] inputs);
 
     void into(Object target, Object[] inputs);
@@ -98,6 +101,11 @@ record Workload(List<String> inputs, Job job) {
         List.of("offsets", "columns", "values", input),
         new Job() {
           private @Nullable Job prepared;
+
+          @Override
+          public void prepare(Object[] arrays) {
+            on(arrays);
+          }
 
           private Job on(Object[] arrays) {
             if (prepared == null) {

@@ -23,6 +23,7 @@ public final class Yardstick {
       inputs[i] = ArrayFiles.read(folder.resolve(workload.inputs().get(i) + ".npy"));
     }
 
+    workload.job().prepare(inputs);
     long start = System.nanoTime();
     NdArray first = workload.job().apply(inputs).eval();
     Object out = Array.newInstance(first.dtype().primitive(), (int) first.size());

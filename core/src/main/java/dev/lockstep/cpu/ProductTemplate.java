@@ -16,6 +16,12 @@ import java.util.Objects;
 final class ProductTemplate implements Template {
   private static final int BLOCK_BYTES = 288 << 10;
 
+  /** Rows that are at most this far apart are read where they lie, by code for that distance. */
+  private static final int MAX_IN_PLACE = 64;
+
+  /** Any others are copied to this distance, which keeps them in different sets of the cache. */
+  private static final int COPIED_PITCH = Kernel.Product.RUN + 16;
+
   private final Kernel.Product kernel;
   private final Loops loops;
   private final Buffer result;
@@ -26,6 +32,7 @@ final class ProductTemplate implements Template {
   private final int width;
   private final int depth;
   private final int panel;
+  private final int pitch;
   private final int panelsInBlock;
 
   ProductTemplate(Kernel.Product kernel, Loops loops) {
@@ -40,18 +47,21 @@ final class ProductTemplate implements Template {
     this.panel = Kernel.Product.panel(result.type());
     this.panelsInBlock =
         BLOCK_BYTES / (Math.min(depth, Kernel.Product.RUN) * panel * result.type().bytes());
-    this.full = loops.multiplication(result.type(), Math.min(height, Multiplication.ROWS));
+    this.pitch =
+        rows.stride(1) > 0 && rows.stride(1) <= MAX_IN_PLACE ? (int) rows.stride(1) : COPIED_PITCH;
+    this.full = loops.multiplication(result.type(), Math.min(height, Multiplication.ROWS), pitch);
   }
 
   @Override
   public Runner newRunner(Memory memory) {
-    Object sliver = result.type().newArray(Multiplication.ROWS * Multiplier.PITCH);
+    Object sliver = result.type().newArray(pitch == COPIED_PITCH ? Multiplication.ROWS * pitch : 0);
+    Object spare = result.type().newArray(panel);
     return new Runner() {
       @Override
       public void compute(long from, long to) {
         for (long row = from / width, end = to / width; row < end; ) {
           int count = (int) Math.min(end - row, height - row % height);
-          multiply(memory, sliver, row, count);
+          multiply(memory, sliver, spare, row, count);
           row += count;
         }
       }
@@ -62,7 +72,7 @@ final class ProductTemplate implements Template {
   }
 
   /** For rows of one matrix of the batch. */
-  private void multiply(Memory memory, Object sliver, long first, int count) {
+  private void multiply(Memory memory, Object sliver, Object spare, long first, int count) {
     Object a = memory.array(left);
     Object b = memory.array(kernel.right());
     Object c = memory.array(result);
@@ -70,27 +80,31 @@ final class ProductTemplate implements Template {
     int aStep = (int) rows.stride(1);
     int bAt = (int) (first / height * width * depth - memory.origin(kernel.right()));
     int cAt = (int) (first * width - memory.origin(result));
+    boolean copies = pitch == COPIED_PITCH;
     int rest = count % Multiplication.ROWS;
-    Multiplication last = rest == 0 ? full : loops.multiplication(result.type(), rest);
+    Multiplication last = rest == 0 ? full : loops.multiplication(result.type(), rest, pitch);
     for (int column = 0; column < width; column += panelsInBlock * panel) {
       int panels = Math.min(panelsInBlock, (width - column) / panel);
       for (int step = 0; step < depth; step += Kernel.Product.RUN) {
         memory.checkCancelled();
         int run = Math.min(Kernel.Product.RUN, depth - step);
         for (int row = 0; row < count; row += Multiplication.ROWS) {
-          for (int i = 0; i < Math.min(Multiplication.ROWS, count - row); i++) {
-            System.arraycopy(a, aAt + (row + i) * aStep + step, sliver, i * Multiplier.PITCH, run);
+          int start = aAt + row * aStep + step;
+          for (int i = 0; copies && i < Math.min(Multiplication.ROWS, count - row); i++) {
+            System.arraycopy(a, start + i * aStep, sliver, i * pitch, run);
           }
           Multiplier code =
               (count - row < Multiplication.ROWS ? last : full).form(run * panels * panel);
           for (int at = column; at < column + panels * panel; at += panel) {
             code.run(
-                sliver,
+                copies ? sliver : a,
+                copies ? 0 : start,
                 b,
                 bAt + at * depth + step * panel,
                 c,
                 cAt + row * width + at,
                 width,
+                spare,
                 run,
                 step > 0);
           }

@@ -22,7 +22,7 @@ public final class Loops {
   private final Map<Rows, Multiplication> multiplications = new ConcurrentHashMap<>();
   private final Vectorising vectorising;
 
-  private record Rows(ScalarType type, int count) {}
+  private record Rows(ScalarType type, int count, int pitch) {}
 
   public Loops(Vectorising vectorising) {
     this.vectorising = vectorising;
@@ -74,9 +74,9 @@ public final class Loops {
     return loops.get(segment, whole -> new Loop(whole, vectorising));
   }
 
-  public Multiplication multiplication(ScalarType type, int rows) {
+  public Multiplication multiplication(ScalarType type, int rows, int pitch) {
     return multiplications.computeIfAbsent(
-        new Rows(type, rows), _ -> new Multiplication(type, rows, vectorising));
+        new Rows(type, rows, pitch), _ -> new Multiplication(type, rows, pitch, vectorising));
   }
 
   public Blocks blocks(ScalarType type) {

@@ -12,13 +12,15 @@ public final class Multiplication extends Tiered<Multiplier> {
 
   private final ScalarType type;
   private final int rows;
+  private final int pitch;
   private final Multiplier scalar;
 
-  Multiplication(ScalarType type, int rows, Vectorising vectorising) {
+  Multiplication(ScalarType type, int rows, int pitch, Vectorising vectorising) {
     super(vectorising);
     this.type = type;
     this.rows = rows;
-    this.scalar = MultiplierEmitter.emit(type, rows, 1);
+    this.pitch = pitch;
+    this.scalar = MultiplierEmitter.emit(type, rows, pitch, 1);
   }
 
   /** For about so many multiplications. */
@@ -42,7 +44,7 @@ public final class Multiplication extends Tiered<Multiplier> {
 
   @Override
   Multiplier emitVector() {
-    return MultiplierEmitter.emit(type, rows, count());
+    return MultiplierEmitter.emit(type, rows, pitch, count());
   }
 
   @Override
@@ -53,8 +55,9 @@ public final class Multiplication extends Tiered<Multiplier> {
   @Override
   Trial<Multiplier> newTrial() {
     int panel = Kernel.Product.panel(type);
-    Object left = type.newArray(rows * Multiplier.PITCH);
+    Object left = type.newArray(rows * pitch + TRIAL_DEPTH);
     Object right = type.newArray(TRIAL_DEPTH * panel);
+    Object spare = type.newArray(panel);
     Object result = type.newArray(rows * panel);
     return new Trial<>() {
       @Override
@@ -79,7 +82,7 @@ public final class Multiplication extends Tiered<Multiplier> {
       }
 
       private void run(Multiplier form, int depth, boolean adds) {
-        form.run(left, right, 0, result, 0, panel, depth, adds);
+        form.run(left, 0, right, 0, result, 0, panel, spare, depth, adds);
       }
     };
   }

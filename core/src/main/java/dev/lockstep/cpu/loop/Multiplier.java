@@ -1,25 +1,23 @@
 package dev.lockstep.cpu.loop;
 
-import dev.lockstep.plan.Kernel;
-
 /** Generated code that multiplies a few rows of one matrix by a panel of another. */
 public interface Multiplier {
-  int PITCH = Kernel.Product.RUN + 16;
-
   /**
-   * Takes {@code depth} columns of the rows, and as many rows of the panel.
+   * Takes {@code depth} columns of the rows, and as many rows of the panel. The distance between
+   * the left rows is built in, so that one register finds them all.
    *
-   * @param left has a row at each multiple of {@link #PITCH}, so that one register finds them all.
-   *     The gaps between them are overwritten
+   * @param spare an array of the same type and of a panel's width, which is overwritten
    * @param adds whether it adds to what {@code result} holds
    */
   void run(
       Object left,
+      int leftAt,
       Object right,
       int rightAt,
       Object result,
       int resultAt,
       int resultStep,
+      Object spare,
       int depth,
       boolean adds);
 }

@@ -26,34 +26,48 @@ import java.util.stream.IntStream;
 final class MultiplierEmitter {
   private static final MethodTypeDesc RUN =
       MethodTypeDesc.of(
-          CD_void, CD_Object, CD_Object, CD_int, CD_Object, CD_int, CD_int, CD_int, CD_boolean);
+          CD_void,
+          CD_Object,
+          CD_int,
+          CD_Object,
+          CD_int,
+          CD_Object,
+          CD_int,
+          CD_int,
+          CD_Object,
+          CD_int,
+          CD_boolean);
 
   // The parameters.
   private static final int LEFT = 1;
-  private static final int RIGHT = 2;
-  private static final int RIGHT_AT = 3;
-  private static final int RESULT = 4;
-  private static final int RESULT_AT = 5;
-  private static final int RESULT_STEP = 6;
-  private static final int DEPTH = 7;
-  private static final int ADDS = 8;
+  private static final int LEFT_AT = 2;
+  private static final int RIGHT = 3;
+  private static final int RIGHT_AT = 4;
+  private static final int RESULT = 5;
+  private static final int RESULT_AT = 6;
+  private static final int RESULT_STEP = 7;
+  private static final int SPARE = 8;
+  private static final int DEPTH = 9;
+  private static final int ADDS = 10;
 
   private final CodeBuilder code;
   private final VectorApi api;
   private final ScalarType type;
   private final int lanes;
   private final int panel;
+  private final int pitch;
   private final TypeKind element;
   private final TypeKind kind;
 
   /** The local variables of the block, by row and vector. */
   private final int[][] sums;
 
-  private MultiplierEmitter(CodeBuilder code, ScalarType type, int rows, int lanes) {
+  private MultiplierEmitter(CodeBuilder code, ScalarType type, int rows, int pitch, int lanes) {
     this.code = code;
     this.api = new VectorApi(code, lanes);
     this.type = type;
     this.lanes = lanes;
+    this.pitch = pitch;
     this.panel = Kernel.Product.panel(type);
     this.element = ScalarCode.stored(type);
     this.kind = lanes == 1 ? element : TypeKind.REFERENCE;
@@ -64,18 +78,18 @@ final class MultiplierEmitter {
     }
   }
 
-  static Multiplier emit(ScalarType type, int rows, int lanes) {
+  static Multiplier emit(ScalarType type, int rows, int pitch, int lanes) {
     return HiddenClasses.implement(
         Multiplier.class,
         lanes == 1 ? "ScalarProduct" : "VectorProduct",
         RUN,
-        code -> new MultiplierEmitter(code, type, rows, lanes).panel());
+        code -> new MultiplierEmitter(code, type, rows, pitch, lanes).panel());
   }
 
   private void panel() {
     // A branch of its own, so that empty calls stay out of the loop's profile.
     code.iload(DEPTH).ifThen(Opcode.IFEQ, CodeBuilder::return_);
-    for (int array : List.of(LEFT, RIGHT, RESULT)) {
+    for (int array : List.of(LEFT, RIGHT, RESULT, SPARE)) {
       code.aload(array).checkcast(Slots.arrayOf(type)).astore(array);
     }
     // Written out, since the JIT would spill sums to keep an outer loop's addresses in registers.
@@ -117,15 +131,21 @@ final class MultiplierEmitter {
             code.storeLocal(kind, columns[i]);
           }
           for (int row = 0; row < sums.length; row++) {
-            int start = row * Multiplier.PITCH;
-            spread(
-                () -> code.aload(LEFT).iload(step).loadConstant(start).iadd().arrayLoad(element));
+            int start = row * pitch;
+            spread(() ->
+                code.aload(LEFT)
+                    .iload(step)
+                    .iload(LEFT_AT)
+                    .iadd()
+                    .loadConstant(start)
+                    .iadd()
+                    .arrayLoad(element));
             code.storeLocal(kind, factor);
             for (int i = 0; i < columns.length; i++) {
               multiplyAdd(factor, columns[i], sums[row][i]);
             }
             if (lanes > 1 && row % 2 == 1 && row + 1 < sums.length) {
-              holdBackLoads(sums[row][columns.length - 1], start + Kernel.Product.RUN);
+              holdBackLoads(sums[row][columns.length - 1]);
             }
           }
           code.iinc(step, 1);
@@ -134,11 +154,11 @@ final class MultiplierEmitter {
 
   /**
    * The JIT would load all the rows' factors first, and spill sums to make room. It cannot move a
-   * load above a store to the same array, whereas the processor can.
+   * load above a store to an array of its type, whereas the processor can.
    */
-  private void holdBackLoads(int sum, int gap) {
+  private void holdBackLoads(int sum) {
     push(sum);
-    code.aload(LEFT).loadConstant(gap);
+    code.aload(SPARE).iconst_0();
     api.store(type);
   }
 
