@@ -152,7 +152,12 @@ public final class Solver {
         };
     Solution vector =
         new Stepping(state, last -> state.apply(last.get(2)))
-            .run("power iteration", inward(start), tolerance, limit, numbering::outward);
+            .run(
+                "power iteration",
+                state.apply(inward(start)),
+                tolerance,
+                limit,
+                numbering::outward);
     NdArray x = numbering.inward(vector.lastIterate());
     return new Eigenpair(vecdot(x, a.matmul(x)).getDouble(), vector);
   }
@@ -168,10 +173,10 @@ public final class Solver {
       NdArray given,
       Function<NdArray, List<NdArray>> start,
       UnaryOperator<List<NdArray>> step) {
-    NdArray b = inward(given).eval();
-    double scale = Math.scalb(1.0, Math.getExponent(greatest(b).getDouble()));
-    NdArray scaled = b.div(scale).eval();
-    double length = Math.max(norm(scaled).getDouble(), Double.MIN_NORMAL);
+    double scale = Math.scalb(1.0, Math.getExponent(greatest(given).getDouble()));
+    NdArray scaled = inward(given).div(scale).eval();
+    double initial = Math.sqrt(vecdot(scaled, scaled).getDouble());
+    double length = Math.max(initial, Double.MIN_NORMAL);
     UnaryOperator<List<NdArray>> relative =
         state -> {
           List<NdArray> own = new ArrayList<>(state);
@@ -185,13 +190,10 @@ public final class Solver {
           return relative.apply(
               Stream.concat(Stream.of(x, norm(r)), start.apply(r).stream()).toList());
         };
+    List<NdArray> first = new ArrayList<>(start.apply(scaled));
+    first.addAll(0, List.of(Lockstep.zeros(scaled.size()), Lockstep.full(initial / length)));
     return new Stepping(state, last -> relative.apply(step.apply(last)))
-        .run(
-            method,
-            Lockstep.zeros(b.size()),
-            tolerance,
-            limit,
-            x -> numbering.outward(x.times(scale)));
+        .run(method, first, tolerance, limit, x -> numbering.outward(x.times(scale)));
   }
 
   private static NdArray greatest(NdArray x) {

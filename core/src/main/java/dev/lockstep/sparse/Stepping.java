@@ -32,8 +32,12 @@ record Stepping(Function<NdArray, List<NdArray>> start, UnaryOperator<List<NdArr
    * way it starts again from where it is, for as long as that still gains.
    */
   Solution run(
-      String method, NdArray first, double tolerance, long limit, UnaryOperator<NdArray> answer) {
-    List<NdArray> state = evaluated(start.apply(first));
+      String method,
+      List<NdArray> first,
+      double tolerance,
+      long limit,
+      UnaryOperator<NdArray> answer) {
+    List<NdArray> state = first;
     List<Double> residuals = new ArrayList<>(List.of(state.get(RESIDUAL).getDouble()));
     double atStart = residuals.getFirst();
     while (residuals.getLast() > tolerance
