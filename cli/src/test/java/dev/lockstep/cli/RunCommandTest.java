@@ -105,7 +105,7 @@ class RunCommandTest {
             List.of("--engine", "warp", SMOOTH), "no engine is named 'warp'",
             List.of(SMOOTH, "missing.png"), "lockstep: missing.png does not exist",
             List.of(program("void main() { ones(2).plus(ones(3)); }")),
-                "Program.main(Program.java:4)",
+                "Program.main(Program.java:5)",
             List.of(
                     Files.writeString(folder.resolve("Bad.java"), "void main() { nonsense }")
                         .toString()),

@@ -17,15 +17,15 @@ import java.util.stream.IntStream;
 final class ScheduleLowering {
   /** The sites from {@code first} to {@code last} along each axis. */
   @SuppressWarnings("ArrayRecordComponent")
-  private record Box(long[] first, long[] last) {
-    Box movedBy(List<Long> distance) {
-      return new Box(
+  private record Sites(long[] first, long[] last) {
+    Sites movedBy(List<Long> distance) {
+      return new Sites(
           each(axis -> first[axis] + distance.get(axis)),
           each(axis -> last[axis] + distance.get(axis)));
     }
 
-    Box union(Box other) {
-      return new Box(
+    Sites union(Sites other) {
+      return new Sites(
           each(axis -> Math.min(first[axis], other.first[axis])),
           each(axis -> Math.max(last[axis], other.last[axis])));
     }
@@ -44,7 +44,7 @@ final class ScheduleLowering {
   private final Schedule schedule;
   private final List<Fused> source;
   private final List<Fused> parameters;
-  private final Box[] boxes;
+  private final Sites[] boxes;
 
   /** The parts of each step so far, over its box. */
   private final List<List<Fused>> values = new ArrayList<>();
@@ -56,9 +56,9 @@ final class ScheduleLowering {
     this.schedule = schedule;
     this.source = operands.subList(0, window.merge().results().size());
     this.parameters = operands.subList(source.size(), operands.size());
-    this.boxes = new Box[schedule.steps().size()];
+    this.boxes = new Sites[schedule.steps().size()];
     boxes[boxes.length - 1] =
-        new Box(new long[shape.rank()], Arrays.stream(shape.toArray()).map(n -> n - 1).toArray());
+        new Sites(new long[shape.rank()], Arrays.stream(shape.toArray()).map(n -> n - 1).toArray());
     for (int at = boxes.length - 1; at > 0; at--) {
       for (int operand : schedule.steps().get(at).operands()) {
         boxes[operand] = boxes[operand] == null ? readBy(at) : boxes[operand].union(readBy(at));
@@ -95,14 +95,14 @@ final class ScheduleLowering {
     return Fused.combine(shape, arguments, body).apart();
   }
 
-  private Box readBy(int at) {
+  private Sites readBy(int at) {
     return schedule.steps().get(at) instanceof Schedule.Fetch fetch
         ? boxes[at].movedBy(fetch.distance())
         : boxes[at];
   }
 
   private List<Fused> read(int operand, int reader) {
-    Box wanted = readBy(reader);
+    Sites wanted = readBy(reader);
     Affine corner = Affine.identity(wanted.first().length);
     for (int axis = 0; axis < wanted.first().length; axis++) {
       corner = corner.with(axis, wanted.first()[axis] - boxes[operand].first()[axis], 1);

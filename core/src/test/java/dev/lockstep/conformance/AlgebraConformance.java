@@ -3,7 +3,6 @@ package dev.lockstep.conformance;
 import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.einsum;
 import static dev.lockstep.Lockstep.maximum;
-import static dev.lockstep.Lockstep.withThreads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.Border;
@@ -11,7 +10,6 @@ import dev.lockstep.DType;
 import dev.lockstep.NdArray;
 import dev.lockstep.SparseMatrix;
 import dev.lockstep.engine.Engine;
-import dev.lockstep.engine.Settings;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -19,7 +17,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -56,20 +53,11 @@ public abstract class AlgebraConformance {
   protected abstract int largest();
 
   private Stream<DynamicTest> cases(BiConsumer<Integer, Random> check) {
-    return IntStream.range(FIRST_SEED, FIRST_SEED + CASES)
-        .mapToObj(seed ->
-            DynamicTest.dynamicTest(
-                "seed " + seed,
-                () ->
-                    Settings.withEngine(
-                        engine(),
-                        () ->
-                            withThreads(
-                                1 + seed % 4,
-                                () -> {
-                                  check.accept(seed, new Random(seed * 0x9E3779B97F4A7C15L));
-                                  return seed;
-                                }))));
+    return Seeds.each(
+        FIRST_SEED,
+        CASES,
+        engine(),
+        seed -> check.accept(seed, new Random(seed * 0x9E3779B97F4A7C15L)));
   }
 
   private static DType anyType(Random random) {

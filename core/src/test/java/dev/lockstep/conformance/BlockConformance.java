@@ -7,7 +7,6 @@ import static dev.lockstep.Lockstep.ones;
 import static dev.lockstep.Lockstep.reduceByKey;
 import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.where;
-import static dev.lockstep.Lockstep.withThreads;
 import static dev.lockstep.Lockstep.zeros;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -50,20 +49,7 @@ public abstract class BlockConformance {
   protected abstract int largest();
 
   private Stream<DynamicTest> cases(Consumer<Case> check) {
-    return IntStream.range(FIRST_SEED, FIRST_SEED + CASES)
-        .mapToObj(seed ->
-            DynamicTest.dynamicTest(
-                "seed " + seed,
-                () ->
-                    Settings.withEngine(
-                        engine(),
-                        () ->
-                            withThreads(
-                                1 + seed % 3,
-                                () -> {
-                                  check.accept(new Case(seed, largest()));
-                                  return seed;
-                                }))));
+    return Seeds.each(FIRST_SEED, CASES, engine(), seed -> check.accept(new Case(seed, largest())));
   }
 
   @TestFactory

@@ -8,7 +8,6 @@ import static dev.lockstep.Lockstep.iterate;
 import static dev.lockstep.Lockstep.minimum;
 import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.where;
-import static dev.lockstep.Lockstep.withThreads;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.Border;
@@ -22,7 +21,6 @@ import dev.lockstep.Slice;
 import dev.lockstep.TemplateMatch;
 import dev.lockstep.Window;
 import dev.lockstep.engine.Engine;
-import dev.lockstep.engine.Settings;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -47,20 +45,8 @@ public abstract class GridConformance {
   protected abstract int largest();
 
   private Stream<DynamicTest> cases(int share, Consumer<Grid> check) {
-    return IntStream.range(FIRST_SEED, FIRST_SEED + share * CASES / 2)
-        .mapToObj(seed ->
-            DynamicTest.dynamicTest(
-                "seed " + seed,
-                () ->
-                    Settings.withEngine(
-                        engine(),
-                        () ->
-                            withThreads(
-                                1 + seed % 5,
-                                () -> {
-                                  check.accept(new Grid(seed, largest()));
-                                  return seed;
-                                }))));
+    return Seeds.each(
+        FIRST_SEED, share * CASES / 2, engine(), seed -> check.accept(new Grid(seed, largest())));
   }
 
   @TestFactory
