@@ -11,12 +11,12 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * The well-filled diagonals, which need no columns and no gathering, and the other entries one by
- * one. Diagonals wrap around, as those of a periodic mesh do.
+ * The well-filled diagonals, which need no columns and no gathering, and a compiled gather for the
+ * other entries. Diagonals wrap around, as those of a periodic mesh do.
  *
  * @param distances from each row to its column on a diagonal
  */
-record Diagonals(List<Integer> distances, NdArray values, NdArray rows, Entries others)
+record Diagonals(List<Integer> distances, NdArray values, CompiledGather others)
     implements Arrangement {
   private static final int MAX_DIAGONALS = 28;
   private static final int SAMPLED_ROWS = 1000;
@@ -85,12 +85,10 @@ record Diagonals(List<Integer> distances, NdArray values, NdArray rows, Entries 
         }
       }
     }
-    Entries others = entries.only(rest.build().toArray());
     return new Diagonals(
         distances,
         entries.at(cells, sorted.length, sparsity.height()),
-        Lockstep.wrap(others.sparsity().rows()),
-        others);
+        CompiledGather.of(entries.only(rest.build().toArray())));
   }
 
   @Override
@@ -106,18 +104,12 @@ record Diagonals(List<Integer> distances, NdArray values, NdArray rows, Entries 
               .get(Slice.to(height));
       sum = sum.plus(Arrangement.terms(values.get(i), met, true));
     }
-    return rows.size() == 0
-        ? sum
-        : sum.scatter(
-            rows,
-            Arrangement.terms(
-                others.values(), Lockstep.wrap(others.sparsity().columns()), x, false),
-            Combiner.SUM,
-            0);
+    return others.addTo(sum, x);
   }
 
   @Override
   public String describe() {
-    return "%d diagonals, and %d entries off them".formatted(distances.size(), rows.size());
+    return "%d diagonals, and %d entries off them"
+        .formatted(distances.size(), others.rows().size());
   }
 }

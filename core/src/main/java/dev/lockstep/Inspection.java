@@ -17,12 +17,16 @@ final class Inspection {
   private static final double ROW = 16;
   private static final double SCATTERED = 100;
   private static final double MISS = 24;
+  private static final double FAR_MISS = 200;
   private static final double MISPREDICTED = 50;
   private static final double SLICING = 6;
   private static final double KERNELS = 1e5;
 
   /** A processor learns where the rows of a smaller matrix end. */
   private static final int PREDICTED_ROWS = 1 << 15;
+
+  /** A longer vector does not stay in the last cache while the entries stream through. */
+  private static final int CACHED_COLUMNS = 1 << 20;
 
   private Inspection() {}
 
@@ -63,7 +67,10 @@ final class Inspection {
     Sparsity sparsity = entries.sparsity();
     double count = sparsity.entries();
     double rows = sparsity.height();
-    double gathered = COLUMN + VALUE + MISS * Locality.misses(sparsity);
+    double gathered =
+        COLUMN
+            + VALUE
+            + (sparsity.width() > CACHED_COLUMNS ? FAR_MISS : MISS) * Locality.misses(sparsity);
     Diagonals.Survey survey = Diagonals.survey(sparsity);
     long changes =
         rows <= PREDICTED_ROWS

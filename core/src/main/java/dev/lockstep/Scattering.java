@@ -34,6 +34,17 @@ final class Scattering {
 
   /** Combines values into a copy of {@code x}, at valid I32 positions in row-major order. */
   static NdArray at(NdArray x, NdArray positions, NdArray given, Combiner combiner, String name) {
+    return at(x, positions, given, combiner, name, false);
+  }
+
+  /** The same, where the caller knows whether the positions never fall. */
+  static NdArray at(
+      NdArray x,
+      NdArray positions,
+      NdArray given,
+      Combiner combiner,
+      String name,
+      boolean isSorted) {
     // Many small terms would stall a sum of floats.
     boolean inDoubles = combiner.is(Monoids.SUM) && x.type().isFloat();
     NdArray values =
@@ -61,7 +72,7 @@ final class Scattering {
     NdArray target = Elementwise.cast(x, type).flatten();
     NdArray result =
         NdArray.of(
-            new Node.Scatter(combination.monoid(), !replaces),
+            new Node.Scatter(combination.monoid(), !replaces, isSorted),
             target.extents(),
             type,
             combination.operandsAfter(target, positions));

@@ -30,7 +30,7 @@ public final class SparseMatrix {
     SEGMENTED_SCAN,
     /** Rows of like length, padded to a few grids. */
     SLICED,
-    /** Whole diagonals, with no column numbers, and any other entries one by one. */
+    /** Whole diagonals, with no column numbers, and a compiled gather for any other entries. */
     DIAGONAL
   }
 

@@ -126,7 +126,9 @@ record Sparsity(int width, int[] offsets, int[] columns) {
   int[] rows() {
     int[] rows = new int[entries()];
     for (int row = 0; row < height(); row++) {
-      Arrays.fill(rows, offsets[row], offsets[row + 1], row);
+      for (int entry = offsets[row]; entry != offsets[row + 1]; entry++) {
+        rows[entry] = row;
+      }
     }
     return rows;
   }

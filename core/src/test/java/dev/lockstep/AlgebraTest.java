@@ -3,6 +3,7 @@ package dev.lockstep;
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.compile;
+import static dev.lockstep.Lockstep.concatenate;
 import static dev.lockstep.Lockstep.einsum;
 import static dev.lockstep.Lockstep.exp;
 import static dev.lockstep.Lockstep.full;
@@ -143,6 +144,44 @@ class AlgebraTest {
     assertThat(shuffled.prepared().explain()).contains("renumbered");
     assertThat(shuffled.prepared().matmul(arange(size)).equals(shuffled.matmul(arange(size))))
         .isTrue();
+  }
+
+  @Test
+  void entriesAllOverALongVectorAreGatheredInBlocks() {
+    int width = 1_200_000;
+    // One row is longer than several threads' shares.
+    NdArray rows = concatenate(arange(200_000).floorDiv(3), full(DType.I64, 777, 150_000));
+    NdArray columns = rng(2).random(rows.size()).times(width).astype(DType.I64);
+    SparseMatrix a =
+        SparseMatrix.ofCoordinates(70_000, width, rows, columns, columns.rem(7).plus(1));
+    SparseMatrix prepared = a.prepared();
+    assertThat(prepared.explain()).contains("0 diagonals");
+    for (NdArray x :
+        List.of(arange(width).astype(DType.F64), arange(2 * width).reshape(width, 2))) {
+      assertThat(prepared.matmul(x).equals(a.matmul(x))).isTrue();
+    }
+  }
+
+  @Test
+  void largeProductsGiveTheSameBitsWhileTheirOwnCodeWarms() {
+    NdArray a = rng(1).random(701, 650).astype(DType.F32).eval();
+    NdArray b = rng(2).random(650, 645).astype(DType.F32).eval();
+    NdArray corner = a.get(":7").matmul(b).eval();
+    for (int turn = 0; turn < 20; turn++) {
+      assertThat(a.matmul(b).eval().get(":7")).isEqualTo(corner);
+    }
+  }
+
+  @Test
+  void shortRowsMoveWithTheirAxes() {
+    NdArray x = arange(301 * 45 * 5).astype(DType.I32).eval().reshape(301, 45, 5);
+    NdArray expected =
+        arange(45)
+            .times(5)
+            .reshape(45, 1, 1)
+            .plus(arange(301).times(225).reshape(301, 1))
+            .plus(arange(5));
+    assertThat(x.transpose(1, 0, 2).toLongArray()).isEqualTo(expected.toLongArray());
   }
 
   @Test

@@ -8,13 +8,14 @@ import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Layout;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Multiplies block by block. A few rows of the left matrix stay in the nearest cache while they
  * meet each panel of a block of the right one, which stays in the next cache for all the rows.
  */
 final class ProductTemplate implements Template {
-  private static final int BLOCK_BYTES = 288 << 10;
+  private static final int BLOCK_BYTES = 192 << 10;
 
   /** Rows that are at most this far apart are read where they lie, by code for that distance. */
   private static final int MAX_IN_PLACE = 64;
@@ -22,12 +23,20 @@ final class ProductTemplate implements Template {
   /** Any others are copied to this distance, which keeps them in different sets of the cache. */
   private static final int COPIED_PITCH = Kernel.Product.RUN + 16;
 
+  /**
+   * A product of so many multiplications gets code for its own distance, to use once it is warm.
+   */
+  private static final double OWN_CODE = 1 << 28;
+
+  private static final int MAX_OWN_PITCH = 1 << 16;
+
   private final Kernel.Product kernel;
   private final Loops loops;
   private final Buffer result;
   private final Buffer left;
   private final Layout rows;
   private final Multiplication full;
+  private final @Nullable Multiplication own;
   private final int height;
   private final int width;
   private final int depth;
@@ -50,6 +59,15 @@ final class ProductTemplate implements Template {
     this.pitch =
         rows.stride(1) > 0 && rows.stride(1) <= MAX_IN_PLACE ? (int) rows.stride(1) : COPIED_PITCH;
     this.full = loops.multiplication(result.type(), Math.min(height, Multiplication.ROWS), pitch);
+    boolean earnsCode =
+        pitch != rows.stride(1)
+            && rows.stride(1) > 0
+            && rows.stride(1) <= MAX_OWN_PITCH
+            && kernel.operations() >= OWN_CODE;
+    this.own =
+        earnsCode
+            ? loops.multiplication(result.type(), Multiplication.ROWS, (int) rows.stride(1))
+            : null;
   }
 
   @Override
@@ -80,7 +98,6 @@ final class ProductTemplate implements Template {
     int aStep = (int) rows.stride(1);
     int bAt = (int) (first / height * width * depth - memory.origin(kernel.right()));
     int cAt = (int) (first * width - memory.origin(result));
-    boolean copies = pitch == COPIED_PITCH;
     int rest = count % Multiplication.ROWS;
     Multiplication last = rest == 0 ? full : loops.multiplication(result.type(), rest, pitch);
     for (int column = 0; column < width; column += panelsInBlock * panel) {
@@ -90,11 +107,16 @@ final class ProductTemplate implements Template {
         int run = Math.min(Kernel.Product.RUN, depth - step);
         for (int row = 0; row < count; row += Multiplication.ROWS) {
           int start = aAt + row * aStep + step;
+          int work = run * panels * panel;
+          Multiplication form =
+              count - row < Multiplication.ROWS
+                  ? last
+                  : own != null && own.isWarm(work) ? own : full;
+          boolean copies = pitch == COPIED_PITCH && form != own;
           for (int i = 0; copies && i < Math.min(Multiplication.ROWS, count - row); i++) {
             System.arraycopy(a, start + i * aStep, sliver, i * pitch, run);
           }
-          Multiplier code =
-              (count - row < Multiplication.ROWS ? last : full).form(run * panels * panel);
+          Multiplier code = form.form(work);
           for (int at = column; at < column + panels * panel; at += panel) {
             code.run(
                 copies ? sliver : a,

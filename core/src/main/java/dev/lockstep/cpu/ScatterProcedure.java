@@ -19,7 +19,8 @@ import java.util.function.BinaryOperator;
 /**
  * Computes indices and values by vectors, and applies them one by one. Blocks go to copies of the
  * target. A lone copy is shared out in stripes instead: each thread sees every element and keeps
- * those that it owns. Either way a position takes its values in order.
+ * those that it owns. Sorted indices need neither, since runs of them share no position. In each
+ * case a position takes its values in order.
  */
 final class ScatterProcedure implements Procedure {
   private static final int TILE = 1 << 15;
@@ -48,6 +49,7 @@ final class ScatterProcedure implements Procedure {
     // Which exception an operator throws first must not depend on the owners.
     this.hasOwners =
         kernel.blocks() == 1
+            && !kernel.isSorted()
             && !kernel.monoid().merge().canFail()
             && size >= 2 * TILE
             && result.shape().size() >= 2 * TILE;
@@ -116,45 +118,79 @@ final class ScatterProcedure implements Procedure {
             fillers.get(member).compute(tile * TILE, Math.min(length, (tile + 1) * TILE)));
     fillers.forEach(Template.Runner::release);
     int parts =
-        hasOwners
-            ? Integer.highestOneBit(Math.min(MAX_OWNERS, Settings.threads()))
-            : kernel.blocks();
+        kernel.isSorted()
+            ? (int) Math.ceilDiv(size, TILE)
+            : hasOwners
+                ? Integer.highestOneBit(Math.min(MAX_OWNERS, Settings.threads()))
+                : kernel.blocks();
     Crew.run(
         Settings.threads(),
         parts,
         (member, part) -> {
-          int[] owner = {parts - 1, (int) part};
-          if (hasOwners) {
-            scatter(run.memory(member), 0, size, owner, 0);
+          Share share = new Share(run.memory(member), new int[] {parts - 1, (int) part});
+          long from = size / parts * part;
+          long to = part == parts - 1 ? size : from + size / parts;
+          if (kernel.isSorted()) {
+            share.scatter(share.nextRun(from), share.nextRun(to), 0);
+          } else if (hasOwners) {
+            share.scatter(0, size, 0);
           } else {
-            scatter(
-                run.memory(member),
-                size / parts * part,
-                part == parts - 1 ? size : size / parts * (part + 1),
-                owner,
-                (int) (length / parts * part));
+            share.scatter(from, to, (int) (length / parts * part));
           }
         });
   }
 
-  private void scatter(Memory memory, long from, long to, int[] owner, int copy) {
-    Strips.Cursor cursor = strips.new Cursor(produce, memory, strips.length);
-    Frame applying = apply.newFrame(strips.length, memory.faults());
-    Object[] pair = {new int[strips.length], result.type().newArray(strips.length)};
-    int own = strips.slots();
-    cursor.frame.setAll(own, pair, 0);
-    cursor.frame.set(own + 2, owner, 0);
-    applying.setAll(own, pair, 0);
-    applying.set(own + 2, memory.array(result), copy);
-    strips.sources.setConstants(applying, 0, memory);
-    for (long at = from; at < to; ) {
-      memory.checkCancelled();
-      int count = cursor.next(at, to);
-      produce.run(cursor.frame, count);
-      apply.run(applying, hasOwners ? cursor.frame.packed() : count);
-      at += count;
+  /** One thread's part of the work. */
+  private final class Share {
+    private final Memory memory;
+    private final Strips.Cursor cursor;
+    private final int[] indices = new int[strips.length];
+    private final Object[] pair = {indices, result.type().newArray(strips.length)};
+
+    Share(Memory memory, int[] owner) {
+      this.memory = memory;
+      this.cursor = strips.new Cursor(produce, memory, strips.length);
+      cursor.frame.setAll(strips.slots(), pair, 0);
+      cursor.frame.set(strips.slots() + 2, owner, 0);
     }
-    cursor.release();
+
+    /** Among sorted indices, the first element from this one on that starts a run of equal ones. */
+    long nextRun(long element) {
+      if (element == 0) {
+        return 0;
+      }
+      int before = indexAt(element - 1);
+      long low = element;
+      for (long high = size; low < high; ) {
+        long middle = (low + high) >>> 1;
+        if (indexAt(middle) == before) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
+      }
+      return low;
+    }
+
+    private int indexAt(long element) {
+      produce.run(cursor.frame, cursor.next(element, element + 1));
+      return indices[0];
+    }
+
+    void scatter(long from, long to, int copy) {
+      Frame applying = apply.newFrame(strips.length, memory.faults());
+      applying.setAll(strips.slots(), pair, 0);
+      applying.set(strips.slots() + 2, memory.array(result), copy);
+      strips.sources.setConstants(applying, 0, memory);
+      for (long at = from; at < to; ) {
+        memory.checkCancelled();
+        int count = cursor.next(at, to);
+        produce.run(cursor.frame, count);
+        apply.run(applying, hasOwners ? cursor.frame.packed() : count);
+        at += count;
+      }
+      cursor.release();
+    }
   }
 
   @Override

@@ -9,6 +9,8 @@ import dev.lockstep.plan.Layout;
  * positions between a buffer and a dense strip.
  */
 final class Walk {
+  private static final int ROWS_TOGETHER = 8;
+
   final Layout layout;
 
   /** The positions in a row. */
@@ -25,6 +27,9 @@ final class Walk {
   private final long rowsInBlock;
   private final long rowStep;
 
+  /** How many blocks have their rows end to end in the buffer, as a matrix cut in panels does. */
+  private final long interleaved;
+
   Walk(Layout unmerged, Blocks blocks) {
     this.layout = unmerged.merged();
     this.blocks = blocks;
@@ -34,6 +39,10 @@ final class Walk {
     this.oneRow = last == 0;
     this.rowsInBlock = oneRow ? 1 : layout.shape().extent(last - 1);
     this.rowStep = oneRow ? 0 : layout.stride(last - 1);
+    this.interleaved =
+        last > 1 && step == 1 && layout.stride(last - 2) == row
+            ? layout.shape().extent(last - 2)
+            : 1;
     this.period = layout.shape().size() / (layout.stride(0) == 0 ? layout.shape().extent(0) : 1);
   }
 
@@ -95,6 +104,14 @@ final class Walk {
       Object array, long origin, long position, int count, Object strip, int at, boolean toStrip) {
     for (int done = 0; done < count; ) {
       long next = position + done;
+      int whole =
+          toStrip && interleaved > 1
+              ? gatherBlocks(array, origin, next, count - done, strip, at + done)
+              : 0;
+      if (whole > 0) {
+        done += whole;
+        continue;
+      }
       long column = next % row;
       int columns = (int) Math.min(row - column, count - done);
       int rows =
@@ -111,6 +128,34 @@ final class Walk {
       }
       done += rows * columns;
     }
+  }
+
+  /** Reads whole interleaved blocks a few rows of each at a time, and gives the positions done. */
+  private int gatherBlocks(
+      Object array, long origin, long position, int count, Object strip, int at) {
+    long block = row * rowsInBlock;
+    int together = (int) Math.min(count / block, interleaved - position / block % interleaved);
+    if (position % block != 0 || together < 2) {
+      return 0;
+    }
+    int offset = (int) (offsetAt(position) - origin);
+    for (int first = 0; first < rowsInBlock; first += ROWS_TOGETHER) {
+      int rows = (int) Math.min(ROWS_TOGETHER, rowsInBlock - first);
+      for (int i = 0; i < together; i++) {
+        blocks.copy(
+            array,
+            offset + (int) (first * rowStep + i * row),
+            (int) rowStep,
+            1,
+            strip,
+            at + (int) (first * row + i * block),
+            (int) row,
+            1,
+            rows,
+            (int) row);
+      }
+    }
+    return together * (int) block;
   }
 
   /** Writes the offsets themselves to a strip of I32 or I64. */

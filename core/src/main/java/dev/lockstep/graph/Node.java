@@ -70,8 +70,9 @@ public sealed interface Node {
    * value is combined into the vector at its index, in row-major order.
    *
    * @param monoid has one element as its state
+   * @param isSorted whether the indices are known never to fall
    */
-  record Scatter(Monoid monoid, boolean hasIdentity) implements Node {}
+  record Scatter(Monoid monoid, boolean hasIdentity, boolean isSorted) implements Node {}
 
   /**
    * The operand itself, which was built in the cheapest of some ways. Only {@code explain} cares.

@@ -323,7 +323,8 @@ public sealed interface Kernel {
    * @param start fills the result first
    * @param blocks equal shares of the elements, each of which has an equal share of the result
    */
-  record Scatter(Elementwise start, Fused body, Monoid monoid, int blocks) implements Whole {
+  record Scatter(Elementwise start, Fused body, Monoid monoid, int blocks, boolean isSorted)
+      implements Whole {
     @Override
     public List<Buffer> results() {
       return start.results();

@@ -37,16 +37,19 @@ public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, R
   public int panel() {
     Layout rows = layout.merged();
     int last = rows.shape().rank() - 1;
-    if (buffer == null || Math.abs(rows.stride(last)) * type.bytes() < CACHE_LINE) {
+    // A run of at most a line is as far from the next as a single element would be.
+    long run = rows.stride(last) == 1 && last > 1 ? rows.shape().extent(last--) : 1;
+    long distance = Math.abs(rows.stride(last)) * type.bytes();
+    if (buffer == null || distance < CACHE_LINE || run * type.bytes() > CACHE_LINE) {
       return 0;
     }
     // Where lines do not last from one panel to the next, the prefetched ones must be used at once.
-    int depth = CACHE_LINE * (rows.stride(last) * type.bytes() % COLLIDING_BYTES == 0 ? 8 : 1);
-    long inside = rows.shape().extent(last);
+    int depth = CACHE_LINE * (distance % COLLIDING_BYTES == 0 || run > 1 ? 8 : 1);
+    long inside = rows.shape().extent(last) * run;
     for (int axis = last - 1; axis >= 0 && inside <= MAX_PANEL / 2; axis--) {
       long bytes = Math.abs(rows.stride(axis)) * type.bytes();
       long extent = rows.shape().extent(axis);
-      if (bytes > 0 && bytes < CACHE_LINE) {
+      if (bytes > 0 && bytes < depth && (bytes < CACHE_LINE || run > 1)) {
         // A small array still makes several panels, for several threads.
         long share = Math.min(extent, Math.max(Long.highestOneBit(extent / 8), CACHE_LINE / bytes));
         return (int) (inside * Math.min(Math.min(share, depth / bytes), MAX_PANEL / inside));

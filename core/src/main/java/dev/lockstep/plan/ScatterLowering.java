@@ -37,7 +37,7 @@ final class ScatterLowering {
     Monoid monoid = scatter.monoid();
     long size = step.shape().size();
     int blocks =
-        scatter.hasIdentity()
+        scatter.hasIdentity() && !scatter.isSorted()
             ? Math.clamp(elements.size() / Math.max(DENSITY * size, MIN_BLOCK), 1, MAX_BLOCKS)
             : 1;
     int ways = blocks > 1 && monoid.commutes() && size <= MAX_WITH_WAYS ? WAYS : 1;
@@ -73,7 +73,9 @@ final class ScatterLowering {
     }
     start.add(new Kernel.Piece(fuser.get(step.operands().getFirst()), places.along(List.of(2))));
     Kernel.Elementwise prefill = new Kernel.Elementwise(start, List.of(buffer));
-    fuser.add(new Kernel.Scatter(prefill, Fused.together(elements, operands), monoid, blocks));
+    fuser.add(
+        new Kernel.Scatter(
+            prefill, Fused.together(elements, operands), monoid, blocks, scatter.isSorted()));
     Fused all = Fused.of(new Operand(buffer, places, step.type(), step.type().range()));
     if (blocks == 1) {
       return all.view(Affine.along(3, List.of(2)), step.shape());

@@ -74,7 +74,9 @@ final class Splicer {
         }
       }
       if (kernel instanceof Kernel.Scatter scatter) {
-        spliced.add(new Kernel.Scatter(cut, scatter.body(), scatter.monoid(), scatter.blocks()));
+        spliced.add(
+            new Kernel.Scatter(
+                cut, scatter.body(), scatter.monoid(), scatter.blocks(), scatter.isSorted()));
         continue;
       }
       Buffer result = cut.results().getFirst();

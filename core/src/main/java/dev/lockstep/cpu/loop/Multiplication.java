@@ -29,6 +29,11 @@ public final class Multiplication extends Tiered<Multiplier> {
     return vector == null ? scalar : vector;
   }
 
+  /** Whether {@link #form} is the vector form. Asking counts as so much use. */
+  public boolean isWarm(int work) {
+    return vector(work) != null;
+  }
+
   public String describe() {
     return status();
   }
