@@ -418,6 +418,11 @@ public final class Lockstep {
     return Settings.withThreads(threads, work);
   }
 
+  /** The thread limit in force. */
+  public static int threads() {
+    return Settings.threads();
+  }
+
   /** Chooses the engine, by name, for whatever {@code work} evaluates. */
   public static <T> T withEngine(String engine, Supplier<T> work) {
     return Settings.withEngine(Settings.find(engine), work);

@@ -157,7 +157,7 @@ class AlgebraTest {
     SparseMatrix prepared = a.prepared();
     assertThat(prepared.explain()).contains("0 diagonals");
     for (NdArray x :
-        List.of(arange(width).astype(DType.F64), arange(2 * width).reshape(width, 2))) {
+        List.of(arange(width).astype(DType.F64), arange(2L * width).reshape(width, 2))) {
       assertThat(prepared.matmul(x).equals(a.matmul(x))).isTrue();
     }
   }

@@ -2,6 +2,7 @@ package dev.lockstep.cpu;
 
 import dev.lockstep.cpu.Run.Step;
 import dev.lockstep.engine.Executable;
+import dev.lockstep.engine.Monitors;
 import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Storage;
@@ -57,11 +58,12 @@ final class CpuExecutable implements Executable {
       Stage stage = plan.stages().get(i);
       stages.add(
           new Step(
-              stage.root().results(),
+              stage,
               freed.get(i),
               stage.root() instanceof Kernel.Whole whole
                   ? new Work.Apart(whole, Procedure.of(whole, engine))
-                  : new StageCode(stage, engine.loops)));
+                  : new StageCode(stage, engine.loops),
+              () -> PlanText.summary(plan, stage)));
     }
     boolean single = plan.kernels().size() == 1 && plan.outputs().size() == 1 && !canFail;
     this.singleCall =
@@ -129,7 +131,7 @@ final class CpuExecutable implements Executable {
 
   /** A run that fails is dropped with all that it holds, so the next one starts clean. */
   void execute(Storage[] storages, Object... targets) {
-    if (singleCall != null) {
+    if (singleCall != null && Monitors.profiler() == null) {
       singleCall.run(storages, targets[0]);
       return;
     }

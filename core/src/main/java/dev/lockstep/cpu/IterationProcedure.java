@@ -1,13 +1,16 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.engine.Monitors;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Plan;
+import dev.lockstep.plan.PlanText;
 import dev.lockstep.plan.Planner;
 import dev.lockstep.plan.Skew;
+import dev.lockstep.plan.Stage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -39,12 +42,18 @@ final class IterationProcedure implements Procedure {
 
   @Override
   public void run(Run run) {
+    long limit = ((long[]) run.array(kernel.operands().get(Node.Loop.LIMIT)))[0];
+    LongConsumer own = (LongConsumer) run.array(kernel.operands().get(Node.Loop.PROGRESS));
+    try (Monitors.Progress progress = Monitors.loop(limit)) {
+      run(run, limit, own.andThen(progress::turned));
+    }
+  }
+
+  private void run(Run run, long limit, LongConsumer progress) {
     List<Buffer> operands = kernel.operands();
     List<Buffer> results = kernel.results();
     int parts = results.size();
-    long limit = ((long[]) run.array(operands.get(Node.Loop.LIMIT)))[0];
     boolean[] done = {((boolean[]) run.array(operands.get(Node.Loop.DONE)))[0]};
-    LongConsumer progress = (LongConsumer) run.array(operands.get(Node.Loop.PROGRESS));
     Storage[] inputs =
         operands.stream()
             .skip(Node.Loop.STATE)
@@ -67,6 +76,7 @@ final class IterationProcedure implements Procedure {
       sets[1][part] = Pool.take(results.get(part).type(), length(part));
     }
     Sweeps sweeps = skew == null ? null : new Sweeps(body, skew, run, progress);
+    long start = System.nanoTime();
     for (long turn = 1; turn <= limit && !done[0]; turn++) {
       run.checkCancelled();
       // The turn that reaches the limit writes to the results.
@@ -83,12 +93,25 @@ final class IterationProcedure implements Procedure {
     }
     if (sweeps != null) {
       sweeps.finish();
+      profile(body.plan, limit, System.nanoTime() - start);
     }
     for (int part = 0; part < parts; part++) {
       if (!inputs[part].equals(new HeapStorage(sets[0][part]))) {
         inputs[part].read(0, sets[0][part], 0, length(part));
       }
       Pool.give(sets[1][part]);
+    }
+  }
+
+  /** The stages of a sweep take turns too quickly to be timed apart. */
+  private void profile(Plan body, long turns, long nanos) {
+    Monitors.Profiler profiler = Monitors.profiler();
+    if (profiler != null) {
+      profiler.timed(
+          this,
+          () -> "a loop in sweeps, of " + PlanText.summary(body, body.stages().getLast()),
+          turns * body.stages().stream().mapToDouble(Stage::bytes).sum(),
+          nanos);
     }
   }
 

@@ -1,13 +1,17 @@
 package dev.lockstep.cpu;
 
 import dev.lockstep.cpu.loop.Faults;
+import dev.lockstep.engine.Monitors;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Stage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The changing state of one evaluation of a plan. It is used again once it has finished. */
@@ -26,7 +30,11 @@ final class Run {
    *
    * @param freed the temporaries that no later stage reads
    */
-  record Step(List<Buffer> results, List<Buffer> freed, Work work) {}
+  record Step(Stage stage, List<Buffer> freed, Work work, Supplier<String> name) {
+    List<Buffer> results() {
+      return stage.root().results();
+    }
+  }
 
   Run(int buffers, List<Step> steps) {
     this.arrays = new Object[buffers];
@@ -48,14 +56,15 @@ final class Run {
     caller = Thread.currentThread();
     for (int stage = 0; stage < stages.length; stage++) {
       Step step = steps.get(stage);
-      for (int i = 0; i < step.results().size(); i++) {
-        Buffer result = step.results().get(i);
+      List<Buffer> results = step.results();
+      for (int i = 0; i < results.size(); i++) {
+        Buffer result = results.get(i);
         if (arrays[result.id()] == null) {
           bind(result, Pool.take(result.type(), HeapStorage.length(result.shape())));
         }
       }
       try {
-        stages[stage].run();
+        runStage(stage);
       } catch (RuntimeException thrown) {
         // An earlier error may have handed a lambda the value that it choked on.
         checkCancelled();
@@ -71,6 +80,20 @@ final class Run {
     }
     Arrays.fill(arrays, null);
     caller = null;
+  }
+
+  /** A loop is timed by its body. */
+  private void runStage(int index) {
+    Step step = steps.get(index);
+    Monitors.Profiler profiler = Monitors.profiler();
+    if (profiler == null || step.stage().root() instanceof Kernel.Iteration) {
+      stages[index].run();
+      return;
+    }
+    long start = System.nanoTime();
+    stages[index].run();
+    long nanos = System.nanoTime() - start;
+    profiler.timed(step, step.name(), step.stage().bytes(), nanos);
   }
 
   /** For a caller that works through a tiled stage itself. */

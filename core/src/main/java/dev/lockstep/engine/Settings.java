@@ -33,6 +33,15 @@ public final class Settings {
     return engine;
   }
 
+  /** For all threads, outside any scope. */
+  public static void setDefault(Engine engine) {
+    defaultEngine = engine;
+  }
+
+  public static void setDefaultThreads(int threads) {
+    defaultThreads = checked(threads);
+  }
+
   public static int threads() {
     if (THREADS.isBound()) {
       return THREADS.get();

@@ -56,35 +56,32 @@ public final class PlanText {
     return writer.text.toString().stripTrailing();
   }
 
+  /** A stage on one line: its result, its kernels and its last formula. */
+  public static String summary(Plan plan, Stage stage) {
+    PlanText writer = new PlanText(plan);
+    Buffer result = stage.root().results().getFirst();
+    return "%s %s = %s%s"
+        .formatted(
+            result.type(),
+            result.shape(),
+            stage.kernels().stream()
+                .map(kernel ->
+                    kernel instanceof Kernel.Elementwise
+                        ? "map"
+                        : writer.kind(kernel).replaceFirst(", [a-z].*", ""))
+                .collect(joining(" > ")),
+            stage.root().bodies().stream()
+                .max(Comparator.comparingLong(body -> body.shape().size()))
+                .map(body -> ": " + writer.formula(body))
+                .orElse(""));
+  }
+
   private void kernel(Kernel kernel, boolean feeder) {
     String results =
         kernel.results().stream()
             .map(b -> name(b) + " " + b.type() + " " + b.shape())
             .collect(joining(", "));
-    String kind =
-        switch (kernel) {
-          case Kernel.Elementwise map ->
-              map.isWhole() ? "map" : count(map.pieces().size(), "piece");
-          case Kernel.Reduction reduction -> reduction(reduction);
-          case Kernel.Scan scan -> scan(scan);
-          case Kernel.Blocks blocks ->
-              "windows of " + blocks.width() + ", by two scans of each block";
-          case Kernel.Product product ->
-              "product of " + operand(product.left()) + " and " + name(product.right());
-          case Kernel.Pack pack -> "pack of " + pack.body().shape();
-          case Kernel.Scatter scatter ->
-              "scatter (%s) of %s, in %s"
-                  .formatted(
-                      scatter.monoid().name(),
-                      scatter.body().shape(),
-                      count(scatter.blocks(), "block"));
-          case Kernel.Call call ->
-              call.routine().name().name().toLowerCase(Locale.ROOT).replace('_', ' ')
-                  + " of "
-                  + call.operands().stream().map(this::name).collect(joining(", "));
-          case Kernel.Iteration loop -> loop.packing() == null ? "loop" : "loop on bits";
-        };
-    line(1, "%s = %s%s", results, kind, feeder ? ", kept in cache" : "");
+    line(1, "%s = %s%s", results, kind(kernel), feeder ? ", kept in cache" : "");
     // Pieces with one formula, such as the edges of a padded array, are shown by the largest.
     Set<Formula> shown = new HashSet<>();
     kernel.bodies().stream()
@@ -102,6 +99,29 @@ public final class PlanText {
         .distinct()
         .forEach(reason ->
             line(2, "a lambda was not lifted, and is called for each element: %s", reason));
+  }
+
+  private String kind(Kernel kernel) {
+    return switch (kernel) {
+      case Kernel.Elementwise map -> map.isWhole() ? "map" : count(map.pieces().size(), "piece");
+      case Kernel.Reduction reduction -> reduction(reduction);
+      case Kernel.Scan scan -> scan(scan);
+      case Kernel.Blocks blocks -> "windows of " + blocks.width() + ", by two scans of each block";
+      case Kernel.Product product ->
+          "product of " + operand(product.left()) + " and " + name(product.right());
+      case Kernel.Pack pack -> "pack of " + pack.body().shape();
+      case Kernel.Scatter scatter ->
+          "scatter (%s) of %s, in %s"
+              .formatted(
+                  scatter.monoid().name(),
+                  scatter.body().shape(),
+                  count(scatter.blocks(), "block"));
+      case Kernel.Call call ->
+          call.routine().name().name().toLowerCase(Locale.ROOT).replace('_', ' ')
+              + " of "
+              + call.operands().stream().map(this::name).collect(joining(", "));
+      case Kernel.Iteration loop -> loop.packing() == null ? "loop" : "loop on bits";
+    };
   }
 
   private static String scan(Kernel.Scan scan) {

@@ -2,7 +2,9 @@ package dev.lockstep.plan;
 
 import dev.lockstep.scalar.Range;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,6 +92,27 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile, double halo) {
         .filter(feeder -> feeder instanceof Kernel.Elementwise)
         .flatMap(feeder -> feeder.bodies().stream())
         .anyMatch(body -> body.isCopy() && buffer.equals(body.operands().getFirst().buffer()));
+  }
+
+  /** What it reads from memory and writes there, with nothing counted twice. */
+  public double bytes() {
+    Map<Buffer, Double> read = new HashMap<>();
+    for (Kernel kernel : kernels()) {
+      for (Fused body : kernel.bodies()) {
+        for (Operand operand : body.operands()) {
+          Buffer buffer = operand.buffer();
+          if (buffer != null) {
+            read.merge(buffer, (double) body.shape().size() * buffer.type().bytes(), Double::sum);
+          }
+        }
+      }
+      kernel.sources().forEach(source -> read.putIfAbsent(source, source.bytes()));
+    }
+    feeders.forEach(feeder -> feeder.results().forEach(read::remove));
+    return root.results().stream().mapToDouble(Buffer::bytes).sum()
+        + read.entrySet().stream()
+            .mapToDouble(each -> Math.min(each.getValue(), each.getKey().bytes()))
+            .sum();
   }
 
   public long size() {

@@ -1,63 +1,78 @@
 package dev.lockstep.io;
 
+import dev.lockstep.Complex;
+import dev.lockstep.ComplexSparse;
 import dev.lockstep.NdArray;
+import dev.lockstep.SparseMatrix;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.TreeMap;
 
-/** Reads and writes {@code .npy} and PNG files, with the sample values that they really hold. */
+/**
+ * Reads and writes {@code .npy}, {@code .npz}, PNG, JPEG, TIFF, PNM, CSV, TSV and Matrix Market
+ * files, with the type and the values that they really hold.
+ *
+ * <p>Reading goes by a file's content, and by its name only for text. Writing goes by the
+ * extension, and if it fails, an older file of that name stays as it was. A file that is damaged,
+ * is not supported or cannot hold the array gives an {@link ArrayFileException}.
+ */
 public final class ArrayFiles {
-  private static final List<Format> FORMATS = List.of(new Npy(), new Png());
-  private static final int LONGEST_SIGNATURE = 8;
-
   private ArrayFiles() {}
 
   /**
-   * Reads a file by its content, whatever it is called. An image is {@code [height, width]} if it
-   * is grey, and otherwise {@code [height, width, channels]}.
-   *
-   * @throws ArrayFileException if the file is damaged or holds something that is not supported
+   * The file as one array. A picture is {@code [height, width]} if it is grey, and otherwise {@code
+   * [height, width, channels]}. A table is {@code [rows, columns]}.
    */
   public static NdArray read(Path file) throws IOException {
-    if (Files.isDirectory(file)) {
-      throw new ArrayFileException(file, "is a folder");
-    }
-    byte[] start;
-    try (InputStream in = Files.newInputStream(file)) {
-      start = in.readNBytes(LONGEST_SIGNATURE);
-    }
-    for (Format format : FORMATS) {
-      byte[] signature = format.signature();
-      if (Arrays.equals(signature, Arrays.copyOf(start, signature.length))) {
-        return format.read(file);
-      }
-    }
-    throw new ArrayFileException(
-        file, start.length == 0 ? "is empty" : "is in none of the formats " + extensions());
+    return open(file).array();
   }
 
-  /**
-   * Computes the array and writes it in the format that the file's extension names. If anything
-   * fails, an older file of that name stays as it was.
-   *
-   * @throws ArrayFileException if the format cannot hold the array
-   */
+  /** One column of a table, or one array of an archive. */
+  public static NdArray read(Path file, String name) throws IOException {
+    Contents contents = open(file, name);
+    return contents.get(contents.names().getFirst()).array();
+  }
+
+  /** A picture that is not turned upright, inverted or looked up in its palette. */
+  public static NdArray readAsStored(Path file) throws IOException {
+    return Formats.read(file, new Request(List.of(), true)).array();
+  }
+
+  /** Reads the columns or arrays with these names, or else everything. */
+  public static Contents open(Path file, String... names) throws IOException {
+    return Formats.read(file, new Request(List.of(names), false));
+  }
+
   public static void write(Path file, NdArray array) throws IOException {
-    String name = file.toString().toLowerCase(Locale.ROOT);
-    for (Format format : FORMATS) {
-      if (name.endsWith(format.extension())) {
-        AtomicFiles.write(file, format.encoder(file, array));
-        return;
-      }
-    }
-    throw new ArrayFileException(file, "needs one of the extensions " + extensions());
+    write(file, Contents.of(file, "", new Part.Real(array)));
   }
 
-  private static List<String> extensions() {
-    return FORMATS.stream().map(Format::extension).toList();
+  public static void write(Path file, Complex array) throws IOException {
+    write(file, Contents.of(file, "", new Part.Complexes(array)));
+  }
+
+  public static void write(Path file, SparseMatrix matrix) throws IOException {
+    write(file, Contents.of(file, "", new Part.Sparse(matrix)));
+  }
+
+  public static void write(Path file, ComplexSparse matrix) throws IOException {
+    write(file, Contents.of(file, "", new Part.SparseComplexes(matrix)));
+  }
+
+  /** The columns of a table, or the arrays of an archive. A map without an order is sorted. */
+  public static void write(Path file, Map<String, NdArray> arrays) throws IOException {
+    SequencedMap<String, Part> parts = new LinkedHashMap<>();
+    (arrays instanceof SequencedMap ? arrays : new TreeMap<>(arrays))
+        .forEach((name, array) -> parts.put(name, new Part.Real(array)));
+    write(file, Contents.named(file, "", parts));
+  }
+
+  /** What another file holds, with its names if this format has a place for them. */
+  public static void write(Path file, Contents contents) throws IOException {
+    Formats.named(file).write(file, contents);
   }
 }

@@ -3,10 +3,14 @@ package dev.lockstep.io;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,41 +20,96 @@ import java.util.UUID;
 
 /** Writes beside a file and then renames, so that readers see the old content or all of the new. */
 final class AtomicFiles {
+  private static final int BUFFER = 1 << 16;
+
   private AtomicFiles() {}
 
-  /** What a file is to hold. */
+  /** What a file is to hold. It may close what it writes to. */
   @FunctionalInterface
-  interface Content {
-    void writeTo(OutputStream out) throws IOException;
+  interface Content<T> {
+    void writeTo(T out) throws IOException;
   }
 
-  static void write(Path file, Content content) throws IOException {
+  static void write(Path file, Content<OutputStream> content) throws IOException {
+    writeChannel(
+        file,
+        channel -> {
+          try (OutputStream out =
+              new BufferedOutputStream(Channels.newOutputStream(channel), BUFFER)) {
+            content.writeTo(out);
+          }
+        });
+  }
+
+  static void writeChannel(Path file, Content<WritableByteChannel> content) throws IOException {
     boolean replaces = Files.exists(file);
     // Through a link, it is the linked file that is replaced.
     Path target = replaces ? file.toRealPath() : file.toAbsolutePath();
     if (replaces && !Files.isRegularFile(target)) {
       throw new ArrayFileException(file, "exists and is not a plain file");
     }
-    if (replaces && !Files.isWritable(target)) {
-      throw new AccessDeniedException(file.toString());
-    }
-    Path temporary = target.resolveSibling(".lockstep-" + UUID.randomUUID() + ".tmp");
-    if (!Files.isDirectory(target.resolveSibling("."))) {
+    Path folder = target.resolveSibling(".");
+    if (!Files.isDirectory(folder)) {
       throw new ArrayFileException(file, "cannot be written: its folder does not exist");
     }
-    try {
-      try (FileChannel channel = FileChannel.open(temporary, CREATE_NEW, WRITE)) {
+    if (!Files.isWritable(folder) || (replaces && !Files.isWritable(target))) {
+      throw new AccessDeniedException(file.toString());
+    }
+    try (Temporary temporary =
+        new Temporary(target.resolveSibling(".lockstep-" + UUID.randomUUID() + ".tmp"))) {
+      try (FileChannel channel = temporary.create()) {
         PosixFileAttributeView old =
             Files.getFileAttributeView(target, PosixFileAttributeView.class);
         if (replaces && old != null) {
-          Files.setPosixFilePermissions(temporary, old.readAttributes().permissions());
+          Files.setPosixFilePermissions(temporary.path, old.readAttributes().permissions());
         }
-        content.writeTo(Channels.newOutputStream(channel));
-        channel.force(false);
+        content.writeTo(channel);
       }
-      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(temporary);
+      // A power cut must not take the old content and the new. A new file has none to lose.
+      if (replaces) {
+        try (FileChannel channel = FileChannel.open(temporary.path, WRITE)) {
+          channel.force(false);
+        }
+      }
+      Files.move(temporary.path, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+
+  /** A file that goes when this closes, or when the JVM is told to stop, as by Ctrl-C. */
+  private static final class Temporary implements Closeable {
+    final Path path;
+    private final Thread hook = new Thread(this::abandon);
+    private boolean abandoned;
+
+    Temporary(Path path) {
+      this.path = path;
+      unlessStopping(() -> Runtime.getRuntime().addShutdownHook(hook));
+    }
+
+    synchronized FileChannel create() throws IOException {
+      if (abandoned) {
+        throw new InterruptedIOException("the JVM is stopping");
+      }
+      return FileChannel.open(path, CREATE_NEW, WRITE);
+    }
+
+    private synchronized void abandon() {
+      abandoned = true;
+      var _ = path.toFile().delete();
+    }
+
+    @Override
+    public void close() {
+      abandon();
+      unlessStopping(() -> Runtime.getRuntime().removeShutdownHook(hook));
+    }
+
+    private static void unlessStopping(Runnable change) {
+      try {
+        change.run();
+      } catch (IllegalStateException stopping) {
+        // A user's own hook may write a file, and the JVM waits for that.
+      }
     }
   }
 }

@@ -1,20 +1,20 @@
 package dev.lockstep.io;
 
-import dev.lockstep.NdArray;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** One kind of file. */
-sealed interface Format permits Npy, Png {
+sealed interface Format permits Npy, Npz, Png, Jpeg, Tiff, Pnm, Csv, Market {
+  /** In lower case, with their dots. */
+  List<String> extensions();
 
-  /** In lower case, with its dot. */
-  String extension();
+  /** Whether a file is of this kind, from its first bytes as Latin-1 and its name in lower case. */
+  boolean recognises(String start, String name);
 
-  /** The bytes that every such file starts with. */
-  byte[] signature();
+  /** Gives at least what is requested. */
+  Contents read(Path file, Request request) throws IOException;
 
-  NdArray read(Path file) throws IOException;
-
-  /** Refuses an array that the format cannot hold, before any file is touched. */
-  AtomicFiles.Content encoder(Path file, NdArray array) throws IOException;
+  /** Refuses what the format cannot hold before any file is touched. */
+  void write(Path file, Contents contents) throws IOException;
 }

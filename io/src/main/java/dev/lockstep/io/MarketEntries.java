@@ -1,5 +1,6 @@
 package dev.lockstep.io;
 
+import dev.lockstep.ComplexSparse;
 import dev.lockstep.DType;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
@@ -113,6 +114,21 @@ final class MarketEntries {
     }
     NdArray none = Lockstep.zeros(DType.I32, 0);
     return SparseMatrix.ofCoordinates(header.height(), header.width(), none, none, values());
+  }
+
+  boolean isComplex() {
+    return header.field() == Field.COMPLEX;
+  }
+
+  /** Dense if it is in array layout. */
+  Part part() {
+    if (isComplex()) {
+      ComplexSparse matrix = new ComplexSparse(re(), im());
+      return header.coordinate()
+          ? new Part.SparseComplexes(matrix)
+          : new Part.Complexes(matrix.toDense().eval());
+    }
+    return header.coordinate() ? new Part.Sparse(re()) : new Part.Real(re().toDense().eval());
   }
 
   private SparseMatrix matrix(long[] part) {

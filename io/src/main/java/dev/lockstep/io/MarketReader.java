@@ -1,6 +1,5 @@
 package dev.lockstep.io;
 
-import dev.lockstep.io.MarketHeader.Field;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,16 +37,13 @@ final class MarketReader {
     this.missing = header.stored();
   }
 
-  static MarketEntries read(Path file, boolean allowsComplex) throws IOException {
+  static MarketEntries read(Path file) throws IOException {
     if (Files.isDirectory(file)) {
       throw new ArrayFileException(file, "is a folder");
     }
     try (InputStream in = Files.newInputStream(file);
         MarketText text = new MarketText(file, in)) {
       MarketHeader header = MarketHeader.read(file, text);
-      if (header.field() == Field.COMPLEX && !allowsComplex) {
-        throw new ArrayFileException(file, "is complex: use MatrixMarket.readComplex");
-      }
       return new MarketEntries(file, header, new MarketReader(file, header).blocks(text));
     } catch (ZipException | EOFException e) {
       throw new ArrayFileException(file, "is a damaged or incomplete gzip file", e);

@@ -2,8 +2,10 @@ package dev.lockstep.io;
 
 import java.io.BufferedInputStream;
 import java.io.Closeable;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -31,7 +33,7 @@ final class MarketText implements Closeable {
     InputStream raw = new BufferedInputStream(source);
     boolean zipped = startsWith(raw, GZIP);
     this.file = file;
-    in = zipped ? new BufferedInputStream(new GZIPInputStream(raw, 1 << 16)) : raw;
+    in = plain(zipped ? new BufferedInputStream(new GZIPInputStream(raw, 1 << 16)) : raw);
     mostBytes =
         Files.isRegularFile(file)
             ? Files.size(file) * (zipped ? DEFLATE_BEST_RATIO : 1)
@@ -39,6 +41,35 @@ final class MarketText implements Closeable {
     if (startsWith(in, BYTE_ORDER_MARK)) {
       in.skipNBytes(BYTE_ORDER_MARK.length);
     }
+  }
+
+  /**
+   * A file from an old Mac has carriage returns for line ends, and one from a web page has no-break
+   * spaces. Either shows in the banner, so other files pay nothing.
+   */
+  private static InputStream plain(InputStream text) throws IOException {
+    text.mark(USUAL_LINE);
+    String start = new String(text.readNBytes(USUAL_LINE), StandardCharsets.ISO_8859_1);
+    text.reset();
+    boolean returns = start.contains("\r") && !start.contains("\n");
+    if (!returns && !start.contains("\u00c2\u00a0")) {
+      return text;
+    }
+    return new BufferedInputStream(
+        new FilterInputStream(text) {
+          @Override
+          public int read(byte[] bytes, int offset, int length) throws IOException {
+            int count = super.read(bytes, offset, length);
+            for (int i = offset; i < offset + count; i++) {
+              if (bytes[i] == (byte) 0xc2 || bytes[i] == (byte) 0xa0) {
+                bytes[i] = ' ';
+              } else if (returns && bytes[i] == '\r') {
+                bytes[i] = '\n';
+              }
+            }
+            return count;
+          }
+        });
   }
 
   private static boolean startsWith(InputStream in, byte[] signature) throws IOException {

@@ -28,13 +28,13 @@ final class MarketWriter {
           file, "can hold a vector or a matrix, not shape " + Arrays.toString(array.shape()));
     }
     NdArray matrix = array.ndim() == 1 ? array.expandDims(1) : array;
-    IntFunction<String> values = texts(matrix.transpose(1, 0).flatten());
+    IntFunction<String> values = Decimals.of(matrix.transpose(1, 0).flatten());
     String size = matrix.shape(0) + " " + matrix.shape(1);
     write(file, "array " + field(array.dtype()), size, matrix.size(), values);
   }
 
   static void coordinates(Path file, SparseMatrix matrix) throws IOException {
-    coordinates(file, field(matrix.dtype()), matrix, places(matrix), texts(matrix.values()));
+    coordinates(file, field(matrix.dtype()), matrix, places(matrix), Decimals.of(matrix.values()));
   }
 
   static void coordinates(Path file, ComplexSparse matrix) throws IOException {
@@ -45,7 +45,12 @@ final class MarketWriter {
             .toArray();
     double[] re = spread(matrix.re(), places);
     double[] im = spread(matrix.im(), places);
-    coordinates(file, "complex", matrix.re(), places, i -> text(re[i]) + " " + text(im[i]));
+    coordinates(
+        file,
+        "complex",
+        matrix.re(),
+        places,
+        i -> Decimals.text(re[i]) + " " + Decimals.text(im[i]));
   }
 
   private static void coordinates(
@@ -87,23 +92,6 @@ final class MarketWriter {
     return type.isFloat() ? "real" : "integer";
   }
 
-  /** F32 is widened first, since its own shortest decimal would be read as another double. */
-  private static IntFunction<String> texts(NdArray vector) {
-    if (vector.dtype().isFloat()) {
-      double[] values = vector.astype(DType.F64).toDoubleArray();
-      return i -> text(values[i]);
-    }
-    long[] values = vector.astype(DType.I64).toLongArray();
-    return i -> Long.toString(values[i]);
-  }
-
-  private static String text(double value) {
-    if (Double.isFinite(value)) {
-      return Double.toString(value);
-    }
-    return Double.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
-  }
-
   private static void write(
       Path file, String kind, String size, long count, IntFunction<String> entries)
       throws IOException {
@@ -111,16 +99,12 @@ final class MarketWriter {
     AtomicFiles.write(
         file,
         target -> {
-          // Nothing is closed here, as the file has yet to be forced to the disk.
           OutputStream out = zipped ? new GZIPOutputStream(target, 1 << 16) : target;
-          Writer text = new BufferedWriter(new OutputStreamWriter(out, US_ASCII));
-          text.write("%%MatrixMarket matrix " + kind + " general\n" + size + "\n");
-          for (int i = 0; i < count; i++) {
-            text.append(entries.apply(i)).append('\n');
-          }
-          text.flush();
-          if (out instanceof GZIPOutputStream gzip) {
-            gzip.finish();
+          try (Writer text = new BufferedWriter(new OutputStreamWriter(out, US_ASCII))) {
+            text.write("%%MatrixMarket matrix " + kind + " general\n" + size + "\n");
+            for (int i = 0; i < count; i++) {
+              text.append(entries.apply(i)).append('\n');
+            }
           }
         });
   }

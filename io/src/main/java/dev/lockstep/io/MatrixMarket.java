@@ -20,7 +20,11 @@ public final class MatrixMarket {
    * @throws ArrayFileException if the file is malformed or complex
    */
   public static SparseMatrix read(Path file) throws IOException {
-    return MarketReader.read(file, false).re();
+    MarketEntries entries = MarketReader.read(file);
+    if (entries.isComplex()) {
+      throw new ArrayFileException(file, "is complex: use MatrixMarket.readComplex");
+    }
+    return entries.re();
   }
 
   /**
@@ -29,7 +33,7 @@ public final class MatrixMarket {
    * @throws ArrayFileException if the file is malformed
    */
   public static ComplexSparse readComplex(Path file) throws IOException {
-    MarketEntries entries = MarketReader.read(file, true);
+    MarketEntries entries = MarketReader.read(file);
     return new ComplexSparse(entries.re(), entries.im());
   }
 

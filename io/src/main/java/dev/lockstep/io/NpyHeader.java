@@ -2,7 +2,7 @@ package dev.lockstep.io;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.lockstep.DType;
+import dev.lockstep.NdArray;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -18,15 +18,16 @@ import java.util.stream.Collectors;
 /**
  * The start of a {@code .npy} file: a signature, a version, a length and a Python dictionary.
  *
+ * @param descr NumPy's name for the type, or a bracket for a list of fields
  * @param length the bytes up to the first element
  */
-record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape, int length) {
+record NpyHeader(String descr, boolean fortran, List<Long> shape, int length) {
   static final String SIGNATURE = "\u0093NUMPY";
 
   private static final int MAX_TEXT = 65535;
   private static final int MAX_RANK = 64;
   private static final int ALIGNMENT = 64;
-  private static final Pattern DESCR = entry("descr", "['\"]([^'\"]*)['\"]");
+  private static final Pattern DESCR = entry("descr", "['\"]?(\\[|[^'\"]*)");
   private static final Pattern FORTRAN = entry("fortran_order", "(True|False)");
   private static final Pattern SHAPE = entry("shape", "\\(([^()]*)\\)");
 
@@ -35,7 +36,11 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
   }
 
   static NpyHeader read(Path file, InputStream in) throws IOException {
-    int version = exactly(file, in, SIGNATURE.length() + 2).get(SIGNATURE.length());
+    ByteBuffer start = exactly(file, in, SIGNATURE.length() + 2);
+    if (!ISO_8859_1.decode(start).toString().startsWith(SIGNATURE)) {
+      throw new ArrayFileException(file, "has a member that is not in the .npy format");
+    }
+    int version = start.get(SIGNATURE.length());
     if (version < 1 || version > 3) {
       throw new ArrayFileException(
           file, "has .npy version " + version + "; versions 1 to 3 are supported");
@@ -47,11 +52,8 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
           file, "has a header of " + length + " bytes; the limit is " + MAX_TEXT);
     }
     String text = new String(exactly(file, in, (int) length).array(), ISO_8859_1);
-    String descr =
-        field(file, DESCR, text, "plain element type (arrays of records are not supported)");
     return new NpyHeader(
-        typeOf(file, descr),
-        descr.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
+        field(file, DESCR, text, "element type"),
         field(file, FORTRAN, text, "fortran_order").equals("True"),
         shapeOf(file, field(file, SHAPE, text, "shape")),
         SIGNATURE.length() + 2 + size.capacity() + (int) length);
@@ -74,23 +76,29 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
     return matcher.group(1);
   }
 
-  private static DType typeOf(Path file, String descr) throws IOException {
-    String wanted = descr.replaceFirst("^[<>|=]", "");
-    for (DType type : DType.values()) {
-      if (code(type).equals(wanted)) {
-        return type;
-      }
-    }
-    String kind =
-        wanted.startsWith("O")
-            ? "pickled Python objects"
-            : "elements of NumPy type '" + descr + "'";
-    throw new ArrayFileException(
-        file, "holds " + kind + "; the supported types are " + List.of(DType.values()));
+  ByteOrder order() {
+    return descr.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
   }
 
-  private static String code(DType type) {
-    return type.toString().substring(0, 1) + type.bytes();
+  /** How many numbers follow, with so many for each element. */
+  int count(Path file, int numbers) throws ArrayFileException {
+    double unlessEmpty =
+        shape.stream().mapToDouble(extent -> Math.max(extent, 1)).reduce(numbers, (a, b) -> a * b);
+    boolean empty = shape.contains(0L);
+    if (unlessEmpty > (empty ? 0x1p62 : RawElements.MAX_COUNT)) {
+      throw new ArrayFileException(
+          file,
+          "has shape %s; the limit is %d elements"
+              .formatted(shape, RawElements.MAX_COUNT / numbers));
+    }
+    return empty ? 0 : (int) unlessEmpty;
+  }
+
+  /** The elements in their shape, from a vector in the order of the file. */
+  NdArray arranged(NdArray flat) {
+    NdArray array =
+        flat.reshape((fortran ? shape.reversed() : shape).stream().mapToLong(n -> n).toArray());
+    return fortran ? array.transpose() : array;
   }
 
   private static List<Long> shapeOf(Path file, String tuple) throws IOException {
@@ -110,14 +118,12 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
   }
 
   /** A version 1 header, which holds any shape of ours. */
-  static byte[] encode(DType type, long[] shape) {
+  static ByteBuffer encode(String descr, long... shape) {
     String extents =
         Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining(", "));
     String text =
         "{'descr': '%s', 'fortran_order': False, 'shape': (%s), }"
-            .formatted(
-                (type.bytes() == 1 ? "|" : "<") + code(type),
-                shape.length == 1 ? extents + "," : extents);
+            .formatted(descr, shape.length == 1 ? extents + "," : extents);
     int before = SIGNATURE.length() + 4;
     String padded =
         text + " ".repeat(Math.floorMod(-(before + text.length() + 1), ALIGNMENT)) + "\n";
@@ -127,6 +133,6 @@ record NpyHeader(DType type, ByteOrder order, boolean fortran, List<Long> shape,
         .put(new byte[] {1, 0})
         .putShort((short) padded.length())
         .put(padded.getBytes(ISO_8859_1))
-        .array();
+        .flip();
   }
 }

@@ -5,7 +5,14 @@ import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
+import java.awt.image.ComponentSampleModel;
 import java.awt.image.DataBuffer;
+import java.awt.image.DataBufferByte;
+import java.awt.image.DataBufferDouble;
+import java.awt.image.DataBufferFloat;
+import java.awt.image.DataBufferInt;
+import java.awt.image.DataBufferShort;
+import java.awt.image.DataBufferUShort;
 import java.awt.image.IndexColorModel;
 import java.awt.image.PackedColorModel;
 import java.awt.image.Raster;
@@ -20,11 +27,44 @@ import org.jspecify.annotations.Nullable;
 final class Rasters {
   static final long MAX_SAMPLES = 1L << 30;
 
+  /** By the numbers that {@link DataBuffer} has for them. */
+  private static final List<DType> TYPES =
+      List.of(DType.U8, DType.U16, DType.I16, DType.I32, DType.F32, DType.F64);
+
   private Rasters() {}
 
-  /** The raster has an element of at most 16 bits for each band. */
+  /** A copy of a raster that has an element for each band. */
   static NdArray samples(Raster raster) {
     return shaped(elements(raster), raster, raster.getNumBands());
+  }
+
+  /** The same for a raster that nobody else has, whose memory is taken over if it is in order. */
+  static NdArray taken(Raster raster) {
+    int bands = raster.getNumBands();
+    if (raster.getNumDataElements() != bands) {
+      throw new IllegalArgumentException("it packs several samples in one number");
+    }
+    DataBuffer buffer = raster.getDataBuffer();
+    boolean inOrder =
+        raster.getSampleModel() instanceof ComponentSampleModel model
+            && buffer.getNumBanks() == 1
+            && buffer.getSize() == raster.getWidth() * raster.getHeight() * bands
+            && model.getPixelStride() == bands
+            && Arrays.equals(model.getBandOffsets(), IntStream.range(0, bands).toArray());
+    return inOrder
+        ? shaped(Lockstep.wrap(memory(buffer), typeOf(raster)), raster, bands)
+        : samples(raster);
+  }
+
+  private static Object memory(DataBuffer buffer) {
+    return switch (buffer) {
+      case DataBufferByte bytes -> bytes.getData();
+      case DataBufferUShort shorts -> shorts.getData();
+      case DataBufferShort shorts -> shorts.getData();
+      case DataBufferInt ints -> ints.getData();
+      case DataBufferFloat floats -> floats.getData();
+      default -> ((DataBufferDouble) buffer).getData();
+    };
   }
 
   /** Looks each index up: RGB, or RGBA if any entry is not opaque. */
@@ -82,37 +122,37 @@ final class Rasters {
     return array.ndim() == 2 || (array.ndim() == 3 && array.shape(2) >= 1 && array.shape(2) <= 4);
   }
 
-  /** There is no {@link #objection} to the array. */
+  /** Of a picture in one of the {@link #TYPES}, or of one channel of bools. */
   static BufferedImage image(NdArray array) {
     int height = (int) array.shape(0);
     int width = (int) array.shape(1);
     int channels = array.ndim() == 2 ? 1 : (int) array.shape(2);
-    boolean deep = array.dtype() == DType.U16;
     ImageTypeSpecifier type =
         array.dtype() == DType.BOOL
             ? ImageTypeSpecifier.createFromBufferedImageType(BufferedImage.TYPE_BYTE_BINARY)
             : ImageTypeSpecifier.createInterleaved(
                 ColorSpace.getInstance(channels < 3 ? ColorSpace.CS_GRAY : ColorSpace.CS_sRGB),
                 IntStream.range(0, channels).toArray(),
-                deep ? DataBuffer.TYPE_USHORT : DataBuffer.TYPE_BYTE,
+                TYPES.indexOf(array.dtype()),
                 channels % 2 == 0,
                 false);
     BufferedImage image = type.createBufferedImage(width, height);
-    image
-        .getRaster()
-        .setDataElements(0, 0, width, height, deep ? array.toShortArray() : array.toByteArray());
+    if (array.dtype() == DType.BOOL) {
+      image.getRaster().setDataElements(0, 0, width, height, array.toByteArray());
+    } else {
+      array.into(memory(image.getRaster().getDataBuffer()));
+    }
     return image;
   }
 
   /** A copy, in the order of the bands, however they lie in memory. */
   private static NdArray elements(Raster raster) {
     return Lockstep.wrap(
-        raster.getDataElements(0, 0, raster.getWidth(), raster.getHeight(), null),
-        switch (raster.getTransferType()) {
-          case DataBuffer.TYPE_BYTE -> DType.U8;
-          case DataBuffer.TYPE_USHORT -> DType.U16;
-          default -> DType.I32;
-        });
+        raster.getDataElements(0, 0, raster.getWidth(), raster.getHeight(), null), typeOf(raster));
+  }
+
+  private static DType typeOf(Raster raster) {
+    return TYPES.get(raster.getTransferType());
   }
 
   private static NdArray shaped(NdArray flat, Raster raster, int channels) {

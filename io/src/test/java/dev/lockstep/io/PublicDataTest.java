@@ -15,7 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Public files, which are not part of the project. The checksums are of what PyPNG and NumPy read.
+ * Public files, which are not part of the project. The checksums are of what PyPNG, Pillow,
+ * tifffile and NumPy read, less the scaling that Pillow gives a PNM.
  */
 class PublicDataTest {
   private static final Path DATA = Path.of("../../shared/data");
@@ -73,6 +74,45 @@ class PublicDataTest {
     "npy/libnpy_uint8_fortran.npy, U8, 5 2 5, 3785098559",
     "npy/python3.npy, F64, 2, 3808508051",
     "npy/win64python2.npy, F64, 2, 3808508051",
+    "images/jpeg/Landscape_1.jpg, U8, 1200 1800 3, 3295923269",
+    "images/jpeg/Landscape_6.jpg, U8, 1200 1800 3, 1414121936",
+    "images/jpeg/noisy_circles.jpg, U8, 200 200, 3197415702",
+    "images/jpeg/rocket_progressive.jpg, U8, 427 640 3, 2304659706",
+    "images/photos/hubble_deep_field.jpg, U8, 872 1000 3, 2664474807",
+    "images/photos/rocket.jpg, U8, 427 640 3, 2304659706",
+    "images/pnm/colors.ppm, U8, 2 3 3, 490739869",
+    "images/pnm/feep.pgm, U8, 7 24, 2660479245",
+    "images/pnm/feep16.pgm, U16, 7 24, 1422900224",
+    "images/pnm/minisblack-1c-8b.pgm, U8, 151 157, 1785685755",
+    "images/pnm/miniswhite-1c-1b.pbm, U8, 151 157, 1106948977",
+    "images/pnm/random-fp16.pgm, U16, 16 16, 57362844",
+    "images/pnm/rgb-3c-8b.ppm, U8, 151 157 3, 1151252935",
+    "images/tiff/chessboard_GRAY_U16.tif, U16, 200 200, 648753465",
+    "images/tiff/chessboard_GRAY_U16B.tif, U16, 200 200, 648753465",
+    "images/tiff/flower-minisblack-08.tif, U8, 43 73, 1312558959",
+    "images/tiff/flower-minisblack-16.tif, U16, 43 73, 3903492544",
+    "images/tiff/gradient-1c-32b-float.tiff, F32, 1 256, 2458162122",
+    "images/tiff/gradient-1c-64b-float.tiff, F64, 1 256, 2458162122",
+    "images/tiff/int16.tif, I16, 64 64, 3820485683",
+    "images/tiff/minisblack-1c-16b.tiff, U16, 151 157, 656746584",
+    "images/tiff/minisblack-1c-8b.tiff, U8, 151 157, 1785685755",
+    "images/tiff/miniswhite-1c-1b.tiff, U8, 151 157, 1106948977",
+    "images/tiff/multipage.tif, U8, 2 15 10, 816805550",
+    "images/tiff/multipage_rgb.tif, F64, 2 10 10 3, 2361804044",
+    "images/tiff/oxford.tif, U8, 81 601 3, 1133988114",
+    "images/tiff/palette-1c-8b.tiff, U8, 151 157 3, 4180416443",
+    "images/tiff/predictor-3-gray-f32.tif, F32, 200 200, 2873298772",
+    "images/tiff/rgb-3c-8b.tiff, U8, 151 157 3, 1151252935",
+    "images/tiff/seq-1c-16b-deflate-68f373a0.tiff, U16, 16 16, 3409000075",
+    "images/tiff/seq-1c-16b-lzw-68f373a0.tiff, U16, 16 16, 3409000075",
+    "images/tiff/seq-1c-8b-bigtiff-20f3db0c.tiff, U8, 16 16, 3409000075",
+    "images/tiff/seq-1c-8b-lzw-hpredict-20f3db0c.tiff, U8, 16 16, 3409000075",
+    "images/tiff/seq-1c-8b-multipage-adeefdcc.tiff, U8, 3 16 16, 4126711120",
+    "images/tiff/seq-1c-8b-tiled-deflate-20f3db0c.tiff, U8, 16 16, 3409000075",
+    "images/tiff/strike.tif, U8, 200 256 4, 4158606916",
+    "npy/libnpy_uint64.npy, I64, 5 2 5, 3785098559",
+    "npy/chessboard_GRAY_U8.npz, U8, 200 200, 648753465",
+    "csv/co2.csv, F64, 2284 2, 1448588575",
   })
   void readsTheValuesThatOtherLibrariesRead(String name, DType type, String shape, long checksum)
       throws IOException {
