@@ -36,24 +36,30 @@ maven() {
   (cd "$root" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
 }
 
-# Builds a module unless it is newer than its sources. Nothing goes to standard output.
-build() {
-  local module=$1 stamp=$root/$1/target/built
-  if [[ -e $stamp && -z $(find "$root"/pom.xml "$root"/{core,io,"$module"}/{pom.xml,src/main} \
-    -newer "$stamp" -print -quit) ]]; then
-    return
-  fi
-  echo "lockstep: building $module..." >&2
-  maven --quiet --projects "$module" --also-make -Dmaven.test.skip package >&2 </dev/null
-  touch "$stamp"
+is_built() {
+  local stamp=$root/$1/target/built
+  [[ -e $stamp && -z $(find "$root"/{pom.xml,scripts} "$root"/{core,io,"$1"}/{pom.xml,src/main} \
+    -newer "$stamp" -print -quit) ]]
 }
 
-# launch MODULE CLASS [ARGUMENT...] replaces this shell with a JVM. LOCKSTEP_OPTS adds JVM flags.
-launch() {
+# Nothing goes to standard output.
+build() {
+  echo "lockstep: building $1..." >&2
+  maven --quiet --projects "$1" --also-make -Dmaven.test.skip package >&2 </dev/null
+  touch "$root/$1/target/built"
+}
+
+# jvm MODULE [ARGUMENT...] replaces this shell with a JVM. LOCKSTEP_OPTS adds flags.
+jvm() {
   local target=$root/$1/target flags
-  find_jdk
-  build "$1"
   read -ra flags <<<"${LOCKSTEP_OPTS:-}"
   exec "$JAVA_HOME/bin/java" "@$root/scripts/jvm.options" ${flags[@]+"${flags[@]}"} \
     -cp "$target/lockstep-$1.jar:$target/lib/*" "${@:2}"
+}
+
+# launch MODULE CLASS [ARGUMENT...]
+launch() {
+  find_jdk
+  is_built "$1" || build "$1"
+  jvm "$@"
 }

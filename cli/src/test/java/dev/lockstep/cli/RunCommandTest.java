@@ -105,7 +105,7 @@ class RunCommandTest {
             List.of("--engine", "warp", SMOOTH), "no engine is named 'warp'",
             List.of(SMOOTH, "missing.png"), "lockstep: missing.png does not exist",
             List.of(program("void main() { ones(2).plus(ones(3)); }")),
-                "Program.main(Program.java:5)",
+                "lockstep: Program.java:5: IllegalArgumentException: plus",
             List.of(
                     Files.writeString(folder.resolve("Bad.java"), "void main() { nonsense }")
                         .toString()),
@@ -173,10 +173,12 @@ class RunCommandTest {
         "docs/lambdas.md",
         "docs/blocks.md",
         "docs/grids.md",
-        "docs/algebra.md"
+        "docs/algebra.md",
+        "docs/files.md"
       })
   void theManualsSamplesRun(String page) throws Exception {
     ArrayFiles.write(folder.resolve("photo.png"), rng(1).integers(0, 256, 20, 30).astype(DType.U8));
+    Files.writeString(folder.resolve("survey.csv"), "site,time,depth\nnorth,1,2.5\nsouth,2,\n");
     Outcome outcome =
         run(
             true,
