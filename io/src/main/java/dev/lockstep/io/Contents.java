@@ -150,8 +150,7 @@ public final class Contents {
       throw new ArrayFileException(file, problem);
     }
     if (isComplex()) {
-      throw new ArrayFileException(
-          file, "holds complex numbers where real ones are needed; Contents.complex reads them");
+      throw new ArrayFileException(file, "holds complex numbers where real ones are needed");
     }
     return whole;
   }

@@ -1,6 +1,7 @@
 package dev.lockstep.io;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Set;
@@ -81,7 +82,7 @@ final class CsvCell {
       }
     }
     int count = at - from - minus - (point < 0 ? 0 : 1);
-    if (count == 0) {
+    if (count == 0 || (mark == ',' && point == to - 1)) {
       return null;
     }
     if (at == to && point < 0) {
@@ -153,13 +154,17 @@ final class CsvCell {
       }
       default -> {}
     }
-    if (MISSING.contains(word)) {
+    // Na is sodium.
+    if (MISSING.contains(word) && !text.equals("Na")) {
       return Kind.MISSING;
     }
     char mark = decimalComma ? ',' : '.';
     // Java's parser would take a last letter as a type, as in 5f.
     char[] number = word.toCharArray();
     boolean isInteger = true;
+    if (word.endsWith(",")) {
+      return Kind.TEXT;
+    }
     for (int i = 0; i < number.length; i++) {
       char c = number[i];
       if (!isDigit(c) && c != mark && c != 'e' && c != '-' && c != '+') {
@@ -169,11 +174,17 @@ final class CsvCell {
       number[i] = c == mark ? '.' : c;
     }
     Kind kind = decimal(number, 0, number.length);
-    if (kind == Kind.FLOAT && isInteger && new BigInteger(word).bitLength() < Long.SIZE) {
-      whole = Long.parseLong(word);
-      return Kind.INTEGER;
+    if (kind != Kind.FLOAT || !isInteger) {
+      return kind;
     }
-    return kind;
+    BigInteger exact = new BigInteger(word);
+    whole = exact.longValue();
+    // A long serial number must not be rounded into its neighbour.
+    return exact.bitLength() < Long.SIZE
+        ? Kind.INTEGER
+        : Double.isFinite(value) && new BigDecimal(value).toBigInteger().equals(exact)
+            ? Kind.FLOAT
+            : Kind.TEXT;
   }
 
   private static boolean isDigit(char c) {

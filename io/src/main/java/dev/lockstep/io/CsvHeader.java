@@ -6,14 +6,15 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a table's names, and any titles and units around them, from its data. */
 final class CsvHeader {
-  private static final Pattern UNIT =
-      Pattern.compile("[(\\[].*[)\\]]|[^#\\d]{0,3}|[^#\\d]*[/%°].*");
+  private static final Pattern BRACKETED = Pattern.compile("|[(\\[].*[)\\]]");
+  private static final Pattern UNIT = Pattern.compile("\\p{L}{1,3}|[^#\\d]*[/%°].*");
 
   /** A spreadsheet's error, or a number with something beside it. */
   private static final Pattern SPOILED = Pattern.compile("^#|(?<![\\p{L}_])\\p{Nd}");
@@ -28,9 +29,10 @@ final class CsvHeader {
 
   /**
    * @param names null if there are none
+   * @param hasUnits whether a row of them follows the names
    * @param data the sampled rows below them
    */
-  record Found(@Nullable Row names, List<Row> data) {}
+  record Found(@Nullable Row names, boolean hasUnits, List<Row> data, boolean hasComments) {}
 
   private CsvHeader(Path file, CsvSample sample) {
     this.file = file;
@@ -60,32 +62,50 @@ final class CsvHeader {
     }
     int header = bestNames(first);
     if (header >= 0) {
-      int next = header + 1;
-      while (next < first && first < rows.size() && isUnits(rows.get(next))) {
-        next++;
-      }
-      return below(rows.get(header), next);
+      boolean hasUnits = header + 1 < first && first < rows.size() && isUnits(rows.get(header + 1));
+      return below(rows.get(header), hasUnits, header + (hasUnits ? 2 : 1));
     }
-    if (first + 1 < rows.size() && isNumberedHeader(rows.get(first), rows.getLast())) {
-      return below(rows.get(first), first + 1);
+    if (first > 0 && first < rows.size() && lacksFirstName(rows.get(first - 1), rows.get(first))) {
+      return below(rows.get(first - 1).afterAnEmptyCell(), false, first);
+    }
+    if (first + 1 < rows.size()
+        && isNumberedHeader(rows.get(first), rows.get(first + 1), rows.getLast())) {
+      return below(rows.get(first), false, first + 1);
     }
     // What has a number or a missing one is data, even if it then proves faulty.
-    while (first > 0 && isFull(rows.get(first - 1)) && !isTitle(rows.get(first - 1))) {
+    while (first > 0 && mayBeData(rows.get(first - 1))) {
       first--;
     }
     if (first > 0 && first < rows.size()) {
       checkIsNoHeader(rows.get(first - 1), rows.get(first));
     }
-    return below(null, first);
+    return below(null, false, first);
   }
 
-  private Found below(@Nullable Row names, int first) {
-    return new Found(
-        names, rows.subList(first, rows.size()).stream().filter(row -> !row.isComment()).toList());
+  /** In a first column of text, a cell may well start as a comment does. */
+  private Found below(@Nullable Row names, boolean hasUnits, int first) {
+    boolean hasComments = numeric.get(0) || sample.separator == CsvRecords.SPACES;
+    List<Row> data =
+        rows.subList(first, rows.size()).stream()
+            .filter(row -> !hasComments || !row.isComment())
+            .toList();
+    return new Found(names, hasUnits, data, hasComments);
+  }
+
+  /** R gives the column of row names none. */
+  private boolean lacksFirstName(Row above, Row first) {
+    return above.isQuoted()
+        && above.width() == width - 1
+        && above.line() + 1 == first.line()
+        && !above.hasNumbers();
   }
 
   private boolean isFull(Row row) {
     return !row.isComment() && row.width() >= width;
+  }
+
+  private boolean mayBeData(Row row) {
+    return isFull(row) && !isTitle(row) && (row.width() == width || row.hasNumbers());
   }
 
   private boolean isData(Row row) {
@@ -101,8 +121,8 @@ final class CsvHeader {
   }
 
   /**
-   * Among the rows above the data, the one with the most distinct names, from the last paragraph
-   * that has any; or -1.
+   * Among the rows above the data, the one with the most names, from the last paragraph that has
+   * any; or -1.
    */
   private int bestNames(int data) {
     int least = data < rows.size() ? Math.min(width, rows.get(data).filled()) : width;
@@ -114,11 +134,13 @@ final class CsvHeader {
       boolean fits =
           row.isComment()
               ? i == data - 1 && best < 0 && row.width() == width
-              : row.width() >= least && (least == 1 || !isTitle(row));
+              : row.width() >= least
+                  && (sample.separator != CsvRecords.SPACES || row.width() == width)
+                  && (least == 1 || !isTitle(row));
       if (!fits || !row.kinds().contains(Kind.TEXT) || (hasData && !isNames(row))) {
         continue;
       }
-      long names = row.cells().stream().filter(cell -> !cell.isEmpty()).distinct().count();
+      long names = row.cells().stream().filter(cell -> !cell.isEmpty()).count();
       boolean startsParagraph =
           i > 0 && (row.line() > rows.get(i - 1).line() + 1 || rows.get(i - 1).filled() == 0);
       if (names > most || (names == most && hasData && startsParagraph && !isSpoiled(row))) {
@@ -141,16 +163,22 @@ final class CsvHeader {
             column -> row.kind(column) == Kind.TEXT && SPOILED.matcher(row.cell(column)).find());
   }
 
+  /** A row of placeholders, such as ND, is data. Those repeat, or stand beside a label. */
   private boolean isUnits(Row row) {
-    return row.isComment()
-        || (width > 1
-            && !row.hasNumbers()
-            && hasTextForNumbers(row)
-            && row.cells().stream().allMatch(UNIT.asMatchPredicate()));
+    List<String> bare = row.cells().stream().filter(BRACKETED.asMatchPredicate().negate()).toList();
+    List<String> words = bare.stream().filter(cell -> !cell.equals("-")).toList();
+    boolean areUnits =
+        words.isEmpty()
+            ? bare.size() < row.cells().stream().filter(cell -> !cell.isEmpty()).count()
+            : numeric.cardinality() == width
+                && words.size() > 1
+                && Set.copyOf(words).size() == words.size()
+                && words.stream().allMatch(UNIT.asMatchPredicate());
+    return width > 1 && !row.hasNumbers() && areUnits;
   }
 
   /** For a first row that could be data too, as when the columns are years. */
-  private boolean isNumberedHeader(Row row, Row last) {
+  private boolean isNumberedHeader(Row row, Row next, Row last) {
     if (row.isQuoted() && !last.isQuoted()) {
       return true;
     }
@@ -162,7 +190,13 @@ final class CsvHeader {
     if (counts && row.kind(0) == Kind.EMPTY && numbers.length == width - 1) {
       return last.kind(0) != Kind.EMPTY;
     }
-    return row.kinds().contains(Kind.TEXT) && areYears(numbers) && !areYears(numbers(last));
+    if (counts && numbers.length == width) {
+      // As pandas writes a bare matrix.
+      return width > 2 && next.kinds().stream().allMatch(Kind.FLOAT::equals);
+    }
+    boolean differs =
+        numbers.length > 1 ? !areYears(numbers(last)) : next.kinds().contains(Kind.FLOAT);
+    return row.kinds().contains(Kind.TEXT) && areYears(numbers) && differs;
   }
 
   private static boolean areYears(double[] numbers) {
@@ -187,7 +221,9 @@ final class CsvHeader {
 
   /** A narrower row just above the data may be a title, but not if it could be anything else. */
   private void checkIsNoHeader(Row above, Row first) throws ArrayFileException {
-    if (above.isComment()) {
+    boolean isSentence =
+        sample.separator == CsvRecords.SPACES && !above.hasNumbers() && above.width() > width;
+    if (above.isComment() || isSentence || above.cell(0).matches("[#%].*")) {
       return;
     }
     boolean touches = above.line() + 1 == first.line();

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.SequencedSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +28,8 @@ record CsvLayout(
     char separator,
     List<String> names,
     long headerLine,
+    boolean hasUnits,
+    boolean hasComments,
     long firstLine,
     int totalBytes,
     BitSet decimalCommas) {
@@ -67,6 +68,8 @@ record CsvLayout(
         sample.separator,
         names(header, width),
         header == null ? 0 : header.line(),
+        found.hasUnits(),
+        found.hasComments(),
         data.isEmpty() ? sample.rows.getLast().line() + 1 : data.getFirst().line(),
         data.size() > 1 ? totalBytes(file) : 0,
         decimalCommas(sample.separator, data, width));
@@ -75,8 +78,10 @@ record CsvLayout(
   private static int totalBytes(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       in.skipNBytes(Math.max(0, Files.size(file) - TAIL));
-      Matcher total = TOTAL.matcher(new String(in.readNBytes(TAIL), StandardCharsets.ISO_8859_1));
-      return total.find() ? total.group().length() : 0;
+      String tail = new String(in.readNBytes(TAIL), StandardCharsets.ISO_8859_1);
+      // In UTF-16 each of these characters has a zero beside it.
+      Matcher total = TOTAL.matcher(tail.replace("\0", ""));
+      return total.find() ? total.group().length() * (tail.contains("\0") ? 2 : 1) : 0;
     }
   }
 
@@ -97,32 +102,42 @@ record CsvLayout(
    * leaves no doubt, and otherwise counts as text.
    */
   private static BitSet decimalCommas(char separator, List<Row> data, int width) {
-    BitSet commas = new BitSet();
-    BitSet points = new BitSet();
-    boolean anyPoint = false;
-    for (Row row : data) {
-      for (int column = 0; column < width; column++) {
-        String cell = row.cell(column);
-        if (row.kind(column) == Kind.FLOAT) {
-          anyPoint |= cell.contains(".");
-          if (!GROUPED.matcher(cell).matches() && (cell.contains(",") || cell.contains("."))) {
-            (cell.contains(",") ? commas : points).set(column);
+    Marks commas = new Marks(",", data, width);
+    Marks points = new Marks(".", data, width);
+    BitSet chosen = new BitSet();
+    // Spreadsheets take to semicolons where the comma is the decimal mark.
+    if (!commas.sure.isEmpty()
+        || (separator == ';' && !commas.any.isEmpty() && points.any.isEmpty())) {
+      chosen.set(0, width);
+      chosen.andNot(points.sure);
+    }
+    for (int column = 0;
+        separator == ';' && commas.sure.isEmpty() && points.sure.isEmpty() && column < width;
+        column++) {
+      int own = column;
+      if ((commas.any.get(own) || points.any.get(own))
+          && data.stream().anyMatch(row -> row.kind(own) == Kind.INTEGER)) {
+        chosen.set(own, points.any.get(own));
+      }
+    }
+    return chosen;
+  }
+
+  /** The columns that have a mark in their numbers, and those where it cannot be for thousands. */
+  private static final class Marks {
+    final BitSet any = new BitSet();
+    final BitSet sure = new BitSet();
+
+    Marks(String mark, List<Row> data, int width) {
+      for (Row row : data) {
+        for (int column = 0; column < width; column++) {
+          if (row.kind(column) == Kind.FLOAT && row.cell(column).contains(mark)) {
+            any.set(column);
+            sure.set(column, sure.get(column) || !GROUPED.matcher(row.cell(column)).matches());
           }
         }
       }
     }
-    boolean anyComma =
-        data.stream()
-            .anyMatch(row ->
-                IntStream.range(0, width)
-                    .anyMatch(column ->
-                        row.kind(column) == Kind.FLOAT && row.cell(column).contains(",")));
-    // Spreadsheets take to semicolons where the comma is the decimal mark.
-    if (!commas.isEmpty() || (separator == ';' && anyComma && !anyPoint)) {
-      commas.set(0, width);
-      commas.andNot(points);
-    }
-    return commas;
   }
 
   /** For people. */
@@ -136,6 +151,7 @@ record CsvLayout(
         }
         + (decimalCommas.isEmpty() ? "" : ", decimal commas")
         + (headerLine == 0 ? ", no header" : ", header on line " + headerLine)
+        + (hasUnits ? ", then units" : "")
         + (totalBytes == 0 ? "" : ", without its row of totals");
   }
 }

@@ -23,6 +23,7 @@ abstract class CsvRecords extends CsvCallbackHandler<Boolean> {
   private static final Pattern NOISE = Pattern.compile("sep=.?|```\\w*");
 
   private final char separator;
+  private final boolean hasComments;
   private int cells;
   private boolean isComment;
   private boolean isNoise;
@@ -30,7 +31,8 @@ abstract class CsvRecords extends CsvCallbackHandler<Boolean> {
   /** Where the present record starts, from 1. */
   long line;
 
-  CsvRecords(char separator) {
+  CsvRecords(char separator, boolean hasComments) {
+    this.hasComments = hasComments;
     this.separator = separator;
   }
 
@@ -73,9 +75,8 @@ abstract class CsvRecords extends CsvCallbackHandler<Boolean> {
       return;
     }
     // A spreadsheet's #N/A is a value.
-    if (cells == 0 && !quoted && !isComment && length > 0 && text[from] == '#') {
-      isComment =
-          length == 1 ? separator == SPACES : text[from + 1] == ' ' || text[from + 1] == '#';
+    if (cells == 0 && hasComments && !quoted && !isComment && length > 0 && text[from] == '#') {
+      isComment = length == 1 ? separator == SPACES : text[from + 1] == ' ';
       start += isComment ? 1 : 0;
     }
     if (separator != SPACES || quoted) {

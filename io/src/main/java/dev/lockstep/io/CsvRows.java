@@ -35,7 +35,7 @@ final class CsvRows extends CsvRecords {
   private boolean overflows;
 
   CsvRows(CsvTable table, CsvLayout layout, long firstLine, int firstRow, int endRow) {
-    super(layout.separator());
+    super(layout.separator(), layout.hasComments());
     this.table = table;
     this.width = layout.names().size();
     this.stride = table.columns.length;

@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The first records of a table as one separator cuts them, less the empty ones. */
 final class CsvSample extends CsvRecords {
@@ -42,6 +44,15 @@ final class CsvSample extends CsvRecords {
       return column < width() ? cells.get(column) : "";
     }
 
+    Row afterAnEmptyCell() {
+      return new Row(
+          line,
+          Stream.concat(Stream.of(""), cells.stream()).toList(),
+          Stream.concat(Stream.of(Kind.EMPTY), kinds.stream()).toList(),
+          isQuoted,
+          isComment);
+    }
+
     boolean hasNumbers() {
       return !isComment && kinds.stream().anyMatch(Kind::isNumber);
     }
@@ -58,7 +69,7 @@ final class CsvSample extends CsvRecords {
   private long numeric;
 
   private CsvSample(char separator) {
-    super(separator);
+    super(separator, true);
     this.separator = separator;
   }
 
@@ -70,9 +81,8 @@ final class CsvSample extends CsvRecords {
     for (char separator : new char[] {'\t', ';', '|', ',', SPACES}) {
       CsvSample sample = new CsvSample(separator);
       sample.take(file);
-      // Spaces are in any text, so that it takes more to make them the separator.
       boolean cuts = sample.width() > 1 && (separator != SPACES || sample.isMostlyNumeric());
-      if (cuts && (best == null || sample.share() > best.share() * (separator == SPACES ? 2 : 1))) {
+      if (cuts && (best == null || sample.beats(best))) {
         best = sample;
       }
     }
@@ -123,12 +133,36 @@ final class CsvSample extends CsvRecords {
     return data < RECORDS && (characters < CHARACTERS || data < FEW_RECORDS);
   }
 
+  /** Spaces are in any text, so that it takes more to make them the separator. */
+  private boolean beats(CsvSample other) {
+    return cutsItsHeader() != other.cutsItsHeader()
+        ? cutsItsHeader()
+        : share() > other.share() * (separator == SPACES ? 2 : 1);
+  }
+
+  /** Whether it finds numbers, and as many cells in any row just above them. */
+  private boolean cutsItsHeader() {
+    int first =
+        IntStream.range(0, rows.size())
+            .filter(i -> rows.get(i).hasNumbers())
+            .findFirst()
+            .orElse(-1);
+    return first == 0
+        || (first > 0
+            && (rows.get(first - 1).isComment() || rows.get(first - 1).width() == width()));
+  }
+
   private double share() {
     return (double) numeric / Math.max(1, characters);
   }
 
   private boolean isMostlyNumeric() {
-    return rows.stream().filter(Row::hasNumbers).count() * 2 >= data && numeric > 0;
+    return rows.stream()
+                    .filter(row -> row.hasNumbers() || row.kinds().contains(Kind.MISSING))
+                    .count()
+                * 2
+            >= data
+        && numeric > 0;
   }
 
   /** The commonest width of the rows with numbers, or else of all. */

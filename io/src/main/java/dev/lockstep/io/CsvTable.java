@@ -158,9 +158,7 @@ final class CsvTable {
                     name(slot),
                     ArrayFileException.quoted(text.cell()),
                     linesBefore + text.line(),
-                    MARKED.matcher(text.cell().strip()).matches()
-                        ? "write numbers with one kind of decimal mark, and none between thousands"
-                        : "mend that, or name the columns that you want"));
+                    advice(text.cell().strip())));
       }
     }
     NdArray column = matrix.get(Slice.all(), Slice.at(slot));
@@ -174,6 +172,14 @@ final class CsvTable {
         lost == null || column.dtype().isFloat()
             ? column
             : column.plus(Lockstep.wrap(lost).get(Slice.to(column.size()))));
+  }
+
+  private static String advice(String cell) {
+    return cell.matches("[-+]?\\d++")
+        ? "that is too large for i64, and not exact as f64"
+        : MARKED.matcher(cell).matches()
+            ? "write numbers with one kind of decimal mark, and none between thousands"
+            : "mend that, or name the columns that you want";
   }
 
   private Part whole(NdArray matrix, List<Part> parts) {

@@ -51,6 +51,8 @@ final class TiffPage {
   private static final int REDUCED_OR_MASK =
       NEW_SUBFILE_TYPE_REDUCED_RESOLUTION | NEW_SUBFILE_TYPE_TRANSPARENCY;
 
+  private static final int TAG_IMAGE_DEPTH = 32997;
+
   private static final Pattern IMAGEJ_PAGES = Pattern.compile("(?s)^ImageJ=.*?\nimages=(\\d{1,9})");
 
   private static final Map<Integer, String> UNSUPPORTED_COMPRESSIONS =
@@ -87,10 +89,13 @@ final class TiffPage {
 
   /** How many pages ImageJ says that the file has, or 0. */
   int announcedPages() {
-    Entry description = tags.getTIFFField(TAG_IMAGE_DESCRIPTION);
-    Matcher found =
-        IMAGEJ_PAGES.matcher(description == null ? "" : description.getValue().toString());
+    Matcher found = IMAGEJ_PAGES.matcher(description());
     return found.find() ? Integer.parseInt(found.group(1)) : 0;
+  }
+
+  private String description() {
+    Entry description = tags.getTIFFField(TAG_IMAGE_DESCRIPTION);
+    return description == null ? "" : description.getValue().toString();
   }
 
   /** Refuses a page that cannot be read, before anything is allocated. */
@@ -129,6 +134,9 @@ final class TiffPage {
     }
     if (bits > Integer.SIZE && format != SAMPLE_FORMAT_FLOATING_POINT) {
       return "integers of " + bits + " bits";
+    }
+    if (number(TAG_IMAGE_DEPTH, 1) > 1 || description().contains("\"truncated\": true")) {
+      return "several planes in one page";
     }
     String name = UNSUPPORTED_COMPRESSIONS.get(compression);
     return name == null ? null : name + " compression";

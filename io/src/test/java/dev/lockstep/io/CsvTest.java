@@ -61,7 +61,8 @@ class CsvTest {
   @Test
   void aSpreadsheetsUnicodeTextIsRead() throws IOException {
     Path file =
-        Files.writeString(folder.resolve("a.txt"), "é\tb\r\n1\t2\r\n", StandardCharsets.UTF_16);
+        Files.writeString(
+            folder.resolve("a.txt"), "é\tb\r\n1\t2\r\nTotal\t2\r\n", StandardCharsets.UTF_16);
     assertThat(ArrayFiles.read(file, "é")).isEqualTo(array(1L));
   }
 
@@ -74,6 +75,9 @@ class CsvTest {
             "country,1960,1961\nAruba,4.8,4.6\nChad,6,6.1\n", List.of("country", "1960", "1961"),
             "time,400.5,401\n1,2,3\n2,5,4\n", List.of("time", "400.5", "401"),
             ",0,1\n0,0.5,2\n1,3,4\n", List.of("0", "0.1", "1"),
+            "0,1,2\n0.5,2.5,1.5\n1.5,3,4\n", List.of("0", "1", "2"),
+            "\"a\" \"b\"\n\"x\" 1.5 2\n\"y\" 3.5 4\n", List.of("0", "a", "b"),
+            "name,v\n# of cats,3\ndogs,4\n", List.of("name", "v"),
             "a,a,\n1,2,3\n4,5,6\n", List.of("a", "a.1", "2"))
         .forEach((text, names) -> {
           try {
@@ -84,6 +88,16 @@ class CsvTest {
             throw new UncheckedIOException(e);
           }
         });
+    for (String text :
+        List.of(
+            "Measured on Monday\n1 2\n3 4",
+            "% x y\n1 2\n3 4",
+            "#note\n1 2\n3 4",
+            "nan nan\n1 2",
+            "a,b\n1,\t2\n3,\t4")) {
+      assertThat(ArrayFiles.read(file(text)).shape()).as(text).containsExactly(2, 2);
+    }
+    assertThat(ArrayFiles.read(file("Ann,1800\nBob,2500"), "1").size()).isEqualTo(2);
     assertThat(ArrayFiles.read(file("a,b\n")).shape()).containsExactly(0, 2);
     assertThat(ArrayFiles.read(file("x\n1\n\"\"\n\n2\n"), "x")).isEqualTo(array(1, Double.NaN, 2));
   }
@@ -98,6 +112,15 @@ class CsvTest {
           a,b/about 1,2/3,4 => 'about 1' on line 2
           a,b/#DIV!,2/3,4 => '#DIV!' on line 2
           x 1,2/3,4/5,6 => 'x 1' on line 1
+          land,gdp/USA,-/FRA,3/DEU,4 => 'USA' on line 2
+          x,y/ND,ND/3,4/5,6 => 'ND' on line 2
+          t,c,c/0,OVER,LOW/1,2,3/2,3,4 => 'OVER' on line 2
+          id,tags/1,10;20/2,11;21 => column 'tags'
+          label,pixels/0,70 71 72/1,70 71 72 => column 'pixels'
+          Jahr;Umsatz/2020;1.200/2021;950 => '1.200' on line 2
+          Jahr;Umsatz/2020;1,200/2021;950 => '1,200' on line 2
+          a,b/1,2/####,3/4,5/6,7 => '####' on line 3
+          id/89014103211118510721 => too large for i64
           a/1/5f => '5f' on line 3
           a,b/1,"1,200"/2,3 => none between thousands
           a;b/0,5;1.200/1;3 => '1.200' on line 2
