@@ -2,11 +2,19 @@ import org.jspecify.annotations.NullMarked;
 
 /** Lazy arrays that compile to fused vector kernels. Start at {@link dev.lockstep.Lockstep}. */
 @NullMarked
+@SuppressWarnings("module") // Those that it exports to are built later.
 module dev.lockstep {
   requires static org.jspecify;
 
   exports dev.lockstep;
+  exports dev.lockstep.skeleton;
   exports dev.lockstep.sparse;
+  exports dev.lockstep.engine to
+      dev.lockstep.p3l;
+  exports dev.lockstep.lift to
+      dev.lockstep.p3l;
+  exports dev.lockstep.scalar to
+      dev.lockstep.p3l;
 
   uses dev.lockstep.engine.Engine;
 

@@ -1,7 +1,11 @@
 package dev.lockstep;
 
 import dev.lockstep.lift.Form;
+import dev.lockstep.lift.Lifter;
+import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoids;
+import dev.lockstep.scalar.Primitive;
+import dev.lockstep.scalar.ScalarType;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
@@ -75,6 +79,15 @@ public final class Combiner {
 
   boolean is(Monoids monoid) {
     return builtIn == monoid;
+  }
+
+  /** Whether it is a user's operator that only adds in this type. */
+  boolean isSumOf(ScalarType type) {
+    if (operator == null) {
+      return false;
+    }
+    Formula formula = Lifter.lift(operator.lambda(), operator.contract()).formula();
+    return formula.asPrimitive() == Primitive.ADD && formula.resultType(0) == type;
   }
 
   /** The monoid on the arrays' own types, or on those that a user's operator takes. */

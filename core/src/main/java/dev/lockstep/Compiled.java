@@ -5,15 +5,20 @@ import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
 import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Snapshot;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.graph.Value;
+import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -63,6 +68,7 @@ public final class Compiled {
   private record Trace(
       Signature signature,
       Executable executable,
+      Program program,
       List<@Nullable Storage> inputs,
       List<Parameter> results) {}
 
@@ -114,6 +120,38 @@ public final class Compiled {
     JavaArrays.requireTarget(target, result.type(), result.shape());
     trace.executable().runInto(inputs, target);
     return target;
+  }
+
+  /** The results as lazy arrays, which are built from the trace and fuse with what uses them. */
+  public List<NdArray> deferAll(NdArray... arguments) {
+    List<NdArray> arrays = asArrays(arguments, Lockstep::array);
+    Trace trace = traceFor(arrays);
+    List<NdArray> built = new ArrayList<>();
+    Map<List<Object>, List<Value>> loops = new HashMap<>();
+    for (Program.Step step : trace.program().steps()) {
+      if (step.node() instanceof Node.Input(int slot, Range range)) {
+        built.add(
+            slot < arrays.size()
+                ? arrays.get(slot)
+                : new NdArray(
+                    Value.stored(
+                        step.shape(),
+                        step.type(),
+                        Objects.requireNonNull(trace.inputs().get(slot)),
+                        range)));
+        continue;
+      }
+      NdArray[] operands = new NdArray[step.operands().size()];
+      Arrays.setAll(operands, i -> built.get(step.operands().get(i)));
+      built.add(NdArray.of(step.node(), step.shape(), step.type(), operands));
+      if (step.node() instanceof Node.Result(Node.Loop loop, int _)) {
+        loops
+            .computeIfAbsent(List.of(loop, step.operands()), _ -> new ArrayList<>())
+            .add(built.getLast().value());
+      }
+    }
+    loops.values().forEach(Value::settleTogether);
+    return trace.program().outputs().stream().map(built::get).toList();
   }
 
   /** The plan for arguments like these. See {@link NdArray#explain}. */
@@ -215,9 +253,11 @@ public final class Compiled {
     Evaluator.keep(
         Retention.worthKeeping(Snapshot.of(inputs, outputs), outputs, value -> !value.isTraced()));
     Snapshot snapshot = Snapshot.of(inputs, outputs);
+    Program program = snapshot.program(outputs);
     return new Trace(
         signature,
-        Evaluator.prepare(snapshot, outputs),
+        Settings.engine().prepare(program),
+        program,
         Arrays.asList(snapshot.storages()),
         parametersOf(results));
   }

@@ -6,6 +6,7 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Value;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoids;
+import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -54,13 +55,16 @@ final class Contraction {
     }
   }
 
-  /** The sum as a matrix product, if it is of a product that is not yet computed and worth it. */
+  /**
+   * The sum as a matrix product, if it is of a product that is not yet computed and worth it. It
+   * keeps the type.
+   */
   static @Nullable NdArray recognised(NdArray x, List<Integer> summed) {
     if (!(x.value().source()
             instanceof Value.Pending(Node.Map(Formula formula), List<Value> factors, int _))
         || factors.size() != 2
-        || (x.type().bits() < Long.SIZE && !x.type().isFloat())
-        || !formula.equals(product(factors, x.type()))) {
+        || !(formula.asPrimitive() == Primitive.MUL
+            || formula.equals(product(factors, x.type())))) {
       return null;
     }
     Contraction contraction =

@@ -145,6 +145,10 @@ public final class Lambda {
     R apply(R a, R b);
   }
 
+  public interface RecordToRecord<A extends Record, R extends Record> extends Serializable {
+    R apply(A a);
+  }
+
   public interface Index1 extends Serializable {
     double apply(int i);
   }

@@ -299,6 +299,18 @@ public final class Lockstep {
     return Mapping.map("mapLong", result, Lambda.Long4ToAny.class, f, a, b, c, d);
   }
 
+  /**
+   * Maps several arrays of any types to several. Each gives one component of the lambda's argument,
+   * and a component that is a Java array takes its last axes.
+   *
+   * @param blank any result, to show its type and the lengths of its arrays
+   * @return an array for each component of the result
+   */
+  public static <A extends Record, R extends Record> List<NdArray> mapRecords(
+      Class<A> type, List<NdArray> arrays, R blank, Lambda.RecordToRecord<A, R> f) {
+    return RecordMapping.map(type, arrays, blank, f);
+  }
+
   /** The f64 array whose element at each index is the lambda's value there. */
   public static NdArray tabulate(long[] shape, Lambda.Index1 f) {
     return Mapping.tabulate(DType.F64, shape, Lambda.Index1.class, f);

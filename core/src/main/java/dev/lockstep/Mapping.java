@@ -7,7 +7,10 @@ import dev.lockstep.lift.Contract;
 import dev.lockstep.lift.Form;
 import dev.lockstep.lift.Lifted;
 import dev.lockstep.lift.Lifter;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.ScalarType;
+import dev.lockstep.scalar.Term;
 import java.io.Serializable;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -25,6 +28,8 @@ final class Mapping {
           return type.getMethods()[0];
         }
       };
+
+  private static final int MAX_REUSED = 4;
 
   private Mapping() {}
 
@@ -47,9 +52,38 @@ final class Mapping {
     operands.addAll(parameters(lifted));
     List<NdArray> results = new ArrayList<>();
     for (int i = 0; i < lifted.formula().results().size(); i++) {
-      results.add(Elementwise.node(name, operands, lifted.formula().only(i)));
+      List<NdArray> own = new ArrayList<>(operands);
+      results.add(Elementwise.node(name, own, afterOthers(lifted.formula(), i, results, own)));
     }
     return results;
+  }
+
+  /**
+   * One result, which takes any earlier one that it is made from as a further operand. The planner
+   * can then store that one, if they do not end up in one kernel.
+   */
+  private static Formula afterOthers(
+      Formula all, int result, List<NdArray> earlier, List<NdArray> operands) {
+    Formula own = all.only(result);
+    if (result == 0 || result > MAX_REUSED) {
+      return own;
+    }
+    List<Term> terms = all.results().subList(0, result).stream().map(all.terms()::get).toList();
+    int first = operands.size();
+    Formula reusing =
+        all.rewrite((builder, term, x) ->
+                terms.contains(term) && !x.isEmpty()
+                    ? builder.argument(
+                        first + terms.indexOf(term),
+                        term.type(),
+                        all.resultRange(terms.indexOf(term)))
+                    : builder.add(term.op(), term.type(), x))
+            .only(result);
+    if (!reusing.has(op -> op instanceof Op.Argument argument && argument.index() >= first)) {
+      return own;
+    }
+    operands.addAll(earlier);
+    return reusing;
   }
 
   static <F extends Serializable> NdArray tabulate(

@@ -30,7 +30,10 @@ final class Reduction {
   }
 
   NdArray sum(boolean skipNaN) {
-    NdArray product = skips(skipNaN) ? null : Contraction.recognised(x, axes);
+    NdArray product =
+        skips(skipNaN) || (x.type().bits() < Long.SIZE && !x.type().isFloat())
+            ? null
+            : Contraction.recognised(x, axes);
     if (product != null) {
       return Views.reshape(product, shape);
     }
@@ -63,7 +66,8 @@ final class Reduction {
       }
       return length == 0 ? Creation.full(0, x.type(), shape) : Views.reshape(end, shape);
     }
-    return by(combiner.on(name, List.of(x)));
+    NdArray product = combiner.isSumOf(x.type()) ? Contraction.recognised(x, axes) : null;
+    return product != null ? Views.reshape(product, shape) : by(combiner.on(name, List.of(x)));
   }
 
   NdArray by(Combination combination) {

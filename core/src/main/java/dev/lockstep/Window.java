@@ -7,6 +7,7 @@ import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Spread;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -248,5 +249,13 @@ public final class Window {
 
   private NdArray framed(NdArray results) {
     return placement.framed(source, results);
+  }
+
+  /** The windows themselves, uncopied: the positions' axes, and then a window's. */
+  public NdArray view() {
+    int rank = source.ndim();
+    return placement
+        .sliding(placement.padded(source))
+        .transpose(IntStream.range(0, 2 * rank).map(axis -> (axis + rank) % (2 * rank)).toArray());
   }
 }

@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -67,7 +68,10 @@ class ArchitectureTest {
         Object.class.getModule().getPackages().stream()
             .filter(Object.class.getModule()::isExported)
             .toList();
-    for (var type : CORE.getPackage("dev.lockstep").getClasses()) {
+    for (var type :
+        Stream.of("", ".sparse", ".skeleton")
+            .flatMap(name -> CORE.getPackage("dev.lockstep" + name).getClasses().stream())
+            .toList()) {
       if (java.lang.reflect.Modifier.isPublic(type.reflect().getModifiers())
           && type.isTopLevelClass()) {
         assertThat(exported)

@@ -18,12 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** A plan with its code, and the rules for where its inputs and outputs live. */
 final class CpuExecutable implements Executable {
   private static final int COPY_BLOCK = 1 << 16;
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
 
   final Plan plan;
   private final List<Step> stages = new ArrayList<>();
@@ -31,8 +32,9 @@ final class CpuExecutable implements Executable {
   private final boolean canFail;
   private final @Nullable SingleCall singleCall;
 
-  /** The state of the last run, kept so that the next one allocates nothing. */
-  private final AtomicReference<@Nullable SoftReference<Run>> idle = new AtomicReference<>();
+  /** The state of the last runs, one for each at a time, so that the next allocate nothing. */
+  private final AtomicReferenceArray<@Nullable SoftReference<Run>> idle =
+      new AtomicReferenceArray<>(CORES);
 
   CpuExecutable(Plan plan, CpuEngine engine) {
     this.plan = plan;
@@ -135,7 +137,12 @@ final class CpuExecutable implements Executable {
       singleCall.run(storages, targets[0]);
       return;
     }
-    SoftReference<Run> kept = idle.getAndSet(null);
+    // A thread looks in its own place first, to find what is in its cache.
+    int home = (int) (Thread.currentThread().threadId() % idle.length());
+    SoftReference<Run> kept = null;
+    for (int i = 0; i < idle.length() && kept == null; i++) {
+      kept = idle.getAndSet((home + i) % idle.length(), null);
+    }
     Run run = kept == null ? null : kept.get();
     if (run == null) {
       run = newRun();
@@ -155,7 +162,9 @@ final class CpuExecutable implements Executable {
         System.arraycopy(filled, 0, targets[i], 0, (int) output.shape().size());
       }
     }
-    idle.setRelease(kept);
+    for (int i = 0;
+        i < idle.length() && !idle.compareAndSet((home + i) % idle.length(), null, kept);
+        i++) {}
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.engine.Sharing;
 import dev.lockstep.scalar.Throwing;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -74,11 +75,16 @@ final class Crew {
   }
 
   private static void run(Crew crew, Task task) {
+    Sharing sharing = crew.tasks > 1 ? Sharing.current() : null;
+    long start = sharing == null ? 0 : System.nanoTime();
     try {
       crew.recruit();
       crew.work(0, task);
     } finally {
       crew.dismiss();
+    }
+    if (sharing != null) {
+      sharing.add(System.nanoTime() - start, crew.members);
     }
     if (crew.failure != null) {
       throw Throwing.asItself(crew.failure);

@@ -39,7 +39,7 @@ final class StageRun implements Runnable {
     } else if (code.scan != null) {
       ScanOrder scan = code.scan;
       run.relay.run(threads, code.tiles, (member, tile) -> worker(member).scanTile(scan, tile));
-    } else if (threads == 1) {
+    } else if (!code.parallel) {
       for (long tile = 0; tile < code.tiles; tile++) {
         worker(0).tile(tile);
       }
@@ -93,7 +93,7 @@ final class StageRun implements Runnable {
   private void splitReduction(int threads) {
     ReductionTemplate template = (ReductionTemplate) code.root;
     List<ReductionTemplate.Group> groups = template.groups(0, code.size);
-    int wanted = threads == 1 ? 1 : Math.ceilDiv(PARTS_PER_THREAD * threads, groups.size());
+    int wanted = !code.parallel ? 1 : Math.ceilDiv(PARTS_PER_THREAD * threads, groups.size());
     List<Range> parts = template.subtrees(wanted);
     Object[][] partials = new Object[groups.size() * parts.size()][];
     Crew.run(

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Calls a lambda on symbols: builds its arguments from scalars, and takes its result apart. */
 final class Boundary {
@@ -49,6 +50,15 @@ final class Boundary {
           switch (form) {
             case Form.Tuple tuple -> construct(tuple.type(), assemble(tuple.parts(), supply));
             case Form.Constant constant -> new Symbol.Scalar(interpreter.integer(constant.value()));
+            case Form.Table table -> {
+              Expr elements = supply.next();
+              Expr number = supply.next();
+              yield new Symbol.Table(
+                  table.type(),
+                  elements,
+                  Stream.generate(supply::next).limit(table.rank()).toList(),
+                  number);
+            }
             case Form.Scalar _ -> new Symbol.Scalar(JavaTypes.held(supply.next()));
           });
     }
@@ -72,7 +82,7 @@ final class Boundary {
       case Form.Scalar(ScalarType type) ->
           List.of(
               (value instanceof Symbol.Boxed box ? box.value() : Symbol.number(value)).to(type));
-      case Form.Constant _ -> List.of();
+      case Form.Constant _, Form.Table _ -> List.of();
       case Form.Tuple(Class<?> type, List<Form> parts) -> {
         List<Expr> scalars = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {

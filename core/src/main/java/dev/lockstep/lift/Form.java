@@ -21,6 +21,35 @@ public sealed interface Form {
   /** A record or a small array. */
   record Tuple(Class<?> type, List<Form> parts) implements Form {}
 
+  /**
+   * An array of any length, which is one of several that lie end to end in a table. Its scalars are
+   * the table, its own number, and its extents.
+   */
+  record Table(Class<?> type, int rank) implements Form {
+    /** A copy of one, from a flat array of them. */
+    public Object copy(Object flat, int number, List<Integer> extents) {
+      return nested(type, flat, number, extents);
+    }
+
+    private static Object nested(Class<?> type, Object flat, int row, List<Integer> extents) {
+      int length = extents.getFirst();
+      Object array = Array.newInstance(type.componentType(), length);
+      if (extents.size() == 1) {
+        System.arraycopy(flat, row * length, array, 0, length);
+      } else {
+        Arrays.setAll(
+            (Object[]) array,
+            i ->
+                nested(
+                    type.componentType(),
+                    flat,
+                    row * length + i,
+                    extents.subList(1, extents.size())));
+      }
+      return array;
+    }
+  }
+
   /** An array of {@code length} elements. */
   static Form array(Class<?> type, int length, Form element) {
     return new Tuple(type, Collections.nCopies(length, element));
@@ -47,6 +76,12 @@ public sealed interface Form {
         .toList();
   }
 
+  static List<Object> componentsOf(Record record) {
+    return IntStream.range(0, record.getClass().getRecordComponents().length)
+        .mapToObj(i -> part(record, i))
+        .toList();
+  }
+
   private static Object part(Object tuple, int index) {
     if (tuple.getClass().isArray()) {
       return Array.get(tuple, index);
@@ -61,6 +96,10 @@ public sealed interface Form {
       switch (form) {
         case Scalar scalar -> types.add(scalar.type());
         case Constant _ -> {}
+        case Table table -> {
+          types.add(ScalarType.REFERENCE);
+          types.addAll(Collections.nCopies(1 + table.rank(), ScalarType.I32));
+        }
         case Tuple tuple -> types.addAll(scalars(tuple.parts()));
       }
     }

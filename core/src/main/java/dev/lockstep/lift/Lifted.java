@@ -1,6 +1,7 @@
 package dev.lockstep.lift;
 
 import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Op;
 import java.util.List;
 
 /**
@@ -10,6 +11,11 @@ import java.util.List;
  *     array of primitives, flat or rectangular; or a {@link Function}
  */
 public record Lifted(Formula formula, List<Object> parameters) {
+  /** Whether the formula only calls the real lambda. */
+  public boolean isOpaque() {
+    return formula.has(op -> op instanceof Op.Call call && call.opaque() != null);
+  }
+
   /** What an {@link dev.lockstep.scalar.Op.Call} calls. */
   public record Function(Object target) {}
 }

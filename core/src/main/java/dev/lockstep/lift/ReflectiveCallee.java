@@ -9,6 +9,7 @@ import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Calls a lambda on real records and arrays, made from their scalars. */
 record ReflectiveCallee(Object lambda, Contract contract) implements Callee {
@@ -43,6 +44,11 @@ record ReflectiveCallee(Object lambda, Contract contract) implements Callee {
           switch (forms.get(i)) {
             case Form.Tuple tuple -> construct(tuple.type(), assemble(tuple.parts(), supply));
             case Form.Constant constant -> constant.value();
+            case Form.Table table ->
+                table.copy(
+                    supply.next(),
+                    (Integer) supply.next(),
+                    Stream.generate(() -> (Integer) supply.next()).limit(table.rank()).toList());
             case Form.Scalar _ -> supply.next();
           };
     }

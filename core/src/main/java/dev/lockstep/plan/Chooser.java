@@ -25,10 +25,16 @@ public final class Chooser {
 
   /** Of equal options, the first wins. */
   public <T> T choose(String question, Shape shape, List<Option<T>> options) {
-    List<Option<T>> ranked = new ArrayList<>(options);
-    ranked.sort(Comparator.comparingDouble(option -> option.cost().nanos()));
+    List<Option<T>> ranked = ranked(options);
     decisions.add(new Decision(question, shape, ranked));
     return ranked.getFirst().value();
+  }
+
+  /** Cheapest first. */
+  public static <T> List<Option<T>> ranked(List<Option<T>> options) {
+    List<Option<T>> ranked = new ArrayList<>(options);
+    ranked.sort(Comparator.comparingDouble(option -> option.cost().nanos()));
+    return ranked;
   }
 
   List<Decision> decisions() {

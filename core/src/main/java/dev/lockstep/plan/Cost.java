@@ -11,6 +11,11 @@ public record Cost(double operations, double bytes) {
   private static final double NANOS_PER_OPERATION = 0.03;
   private static final double NANOS_PER_BYTE = 0.02;
 
+  /** For work that has been measured, which only a choice that changes no result may use. */
+  public static Cost ofNanos(double nanos) {
+    return new Cost(nanos / NANOS_PER_OPERATION, 0);
+  }
+
   public double nanos() {
     return operations * NANOS_PER_OPERATION + bytes * NANOS_PER_BYTE;
   }

@@ -60,6 +60,10 @@ final class Splicer {
     Map<Buffer, Splicer> assemblies = new HashMap<>();
     List<Kernel> spliced = new ArrayList<>();
     for (Kernel kernel : kernels) {
+      if (kernel instanceof Kernel.Reduction reduction) {
+        spliced.add(readingInsides(reduction, assemblies, spared));
+        continue;
+      }
       Kernel filling = kernel instanceof Kernel.Scatter scatter ? scatter.start() : kernel;
       if (!(filling instanceof Kernel.Elementwise map) || !canBeCut(map)) {
         spliced.add(kernel);
@@ -68,7 +72,10 @@ final class Splicer {
       Kernel.Elementwise cut = map;
       for (Buffer source : map.sources()) {
         Splicer splicer = assemblies.get(source);
-        cut = splicer == null ? cut : splicer.into(cut);
+        if (splicer == null) {
+          continue;
+        }
+        cut = splicer.into(cut);
         if (!cut.sources().contains(source)) {
           spared.add(source);
         }
@@ -87,6 +94,29 @@ final class Splicer {
       spliced.add(cut);
     }
     return spliced;
+  }
+
+  /** A reduction cannot be cut, but it can do without an assembly of which it reads one piece. */
+  private static Kernel readingInsides(
+      Kernel.Reduction reduction, Map<Buffer, Splicer> assemblies, Set<Buffer> spared) {
+    Fused body = reduction.body();
+    for (Buffer source : reduction.sources()) {
+      Splicer splicer = assemblies.get(source);
+      if (splicer != null && body.formula().results().size() == 1) {
+        Buffer elements = new Buffer(-1, body.formula().resultType(0), body.shape());
+        Kernel.Elementwise cut =
+            splicer.into(
+                new Kernel.Elementwise(
+                    List.of(new Piece(body, Layout.dense(body.shape()))), List.of(elements)));
+        if (cut.isWhole()
+            && !cut.sources().contains(source)
+            && cut.pieces().getFirst().body().shape().equals(body.shape())) {
+          body = cut.pieces().getFirst().body();
+          spared.add(source);
+        }
+      }
+    }
+    return new Kernel.Reduction(body, reduction.monoid(), reduction.order(), reduction.results());
   }
 
   private static boolean canBeCut(Kernel.Elementwise map) {

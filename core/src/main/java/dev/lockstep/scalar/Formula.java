@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pure function from scalars to scalars, as a straight line of terms. Formulas compare by
@@ -157,6 +158,20 @@ public final class Formula {
   /** Whether it only passes one argument on. */
   public boolean isCopy() {
     return results.size() == 1 && terms.size() == 1 && terms.getFirst().op() instanceof Op.Argument;
+  }
+
+  /** The primitive that it is, if it only applies one to its first two arguments. */
+  public @Nullable Primitive asPrimitive() {
+    List<Term> all = terms();
+    boolean isPair =
+        all.size() == 3
+            && results().equals(List.of(2))
+            && all.stream()
+                    .filter(
+                        term -> term.op() instanceof Op.Argument argument && argument.index() < 2)
+                    .count()
+                == 2;
+    return isPair && all.getLast().op() instanceof Primitive primitive ? primitive : null;
   }
 
   @Override

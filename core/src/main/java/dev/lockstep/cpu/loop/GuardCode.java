@@ -117,11 +117,13 @@ final class GuardCode {
         scalars.push(arguments.get(i));
         MethodType box = MethodType.methodType(scalars.typeOf(arguments.get(i)).primitive());
         ClassDesc wrapper = HiddenClasses.describe(box.wrap().returnType());
-        code.invokestatic(
-                wrapper,
-                "valueOf",
-                MethodTypeDesc.of(wrapper, HiddenClasses.describe(box.returnType())))
-            .aastore();
+        if (box.returnType().isPrimitive()) {
+          code.invokestatic(
+              wrapper,
+              "valueOf",
+              MethodTypeDesc.of(wrapper, HiddenClasses.describe(box.returnType())));
+        }
+        code.aastore();
       }
       code.invokeinterface(
           CALLEE, "call", MethodTypeDesc.of(CD_Object, CD_int, CD_Object.arrayType()));
