@@ -12,6 +12,7 @@
   <modules>
     <module>core</module>
     <module>io</module>
+    <module>p3l</module>
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>

@@ -32,14 +32,15 @@ final class Casts {
     return cast;
   }
 
-  static NdArray stretched(NdArray given, DType type) {
+  /** By the range of {@code all}, of which it is a part. */
+  static NdArray stretched(NdArray given, NdArray all, DType type) {
     if (given.size() == 0) {
       return given.astype(type);
     }
     // Halved, so that the span cannot overflow.
     NdArray x = given.astype(DType.F64).div(2);
-    NdArray finite = where(isfinite(x), x, Double.NaN);
-    NdArray least = finite.nanmin();
+    NdArray finite = where(isfinite(all), all.astype(DType.F64).div(2), Double.NaN);
+    NdArray least = finite.nanmin().eval();
     NdArray share = x.minus(least).div(finite.nanmax().minus(least));
     share = where(share.gt(0), Lockstep.minimum(share, 1), 0);
     if (type.isFloat()) {

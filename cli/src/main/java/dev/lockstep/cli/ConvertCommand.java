@@ -1,6 +1,7 @@
 package dev.lockstep.cli;
 
 import dev.lockstep.DType;
+import dev.lockstep.NdArray;
 import dev.lockstep.SparseMatrix;
 import dev.lockstep.io.ArrayFiles;
 import dev.lockstep.io.Contents;
@@ -59,7 +60,12 @@ final class ConvertCommand implements Callable<Integer> {
     Contents contents = ArrayFiles.open(in, names.toArray(new String[0]));
     DType target = Objects.requireNonNullElse(type, DType.U8);
     if (stretches) {
-      ArrayFiles.write(out, Casts.stretched(contents.array(), target));
+      NdArray all = contents.array().eval();
+      if (Planes.isTable(out)) {
+        ArrayFiles.write(out, contents.map(x -> Casts.stretched(x, all, target)));
+      } else {
+        ArrayFiles.write(out, Casts.stretched(all, all, target));
+      }
     } else if (type != null && contents.isSparse()) {
       SparseMatrix a = contents.sparse();
       ArrayFiles.write(

@@ -34,6 +34,14 @@ final class EngineOptions {
   @Option(names = "--profile", description = "Show each kernel's time and GB/s at the end.")
   boolean profiles;
 
+  EngineOptions after(EngineOptions earlier) {
+    engine = engine != null ? engine : earlier.engine;
+    threads = threads != null ? threads : earlier.threads;
+    explains |= earlier.explains;
+    profiles |= earlier.profiles;
+    return this;
+  }
+
   /** They become the defaults, so that a program's own threads get them too. */
   void apply() {
     PrintWriter err = spec.commandLine().getErr();

@@ -1,6 +1,8 @@
 package dev.lockstep.cli;
 
 import dev.lockstep.io.ArrayFileException;
+import dev.lockstep.p3l.P3lException;
+import dev.lockstep.p3l.host.MemoryLoader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -8,6 +10,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -18,6 +21,15 @@ import picocli.CommandLine.ParameterException;
 /** Says on one line what went wrong, and gives the exit status. */
 final class Failures {
   private Failures() {}
+
+  /** Says which file of a stream its cause arose on. */
+  static final class OnInput extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    OnInput(Path file, Throwable cause) {
+      super(file.toString(), cause);
+    }
+  }
 
   static int ofUsage(ParameterException wrong) {
     CommandLine command = wrong.getCommandLine();
@@ -45,7 +57,19 @@ final class Failures {
         && thrown.getCause() != null) {
       thrown = thrown.getCause();
     }
-    print(err, describe(thrown));
+    String input = "";
+    if (thrown instanceof OnInput && thrown.getCause() != null) {
+      input = String.valueOf(thrown.getMessage());
+      thrown = thrown.getCause();
+    }
+    // An error in a P3L program shows its line under it.
+    String[] lines =
+        thrown instanceof P3lException
+            ? String.valueOf(thrown.getMessage()).split("\n", 2)
+            : new String[] {describe(thrown)};
+    print(err, lines[0].startsWith(input) ? lines[0] : input + ": " + lines[0]);
+    Stream.of(lines).skip(1).forEach(err::println);
+    err.flush();
     if (showsTrace) {
       thrown.printStackTrace(err);
       err.flush();
@@ -57,7 +81,7 @@ final class Failures {
   private static String describe(Throwable thrown) {
     Optional<StackTraceElement> place =
         Stream.of(thrown.getStackTrace())
-            .filter(frame -> SourceProgram.LOADER_NAME.equals(frame.getClassLoaderName()))
+            .filter(frame -> MemoryLoader.NAME.equals(frame.getClassLoaderName()))
             .findFirst();
     return switch (thrown) {
       case NoSuchFileException e -> e.getFile() + " does not exist";

@@ -115,15 +115,7 @@ final class InfoCommand implements Callable<Integer> {
     return missing == x.size()
         ? "all missing"
         : "%s to %s, %s missing"
-            .formatted(exact(least), exact(greatest), missing == 0 ? "none" : missing);
-  }
-
-  private static String exact(NdArray value) {
-    return switch (value.dtype()) {
-      case BOOL -> Boolean.toString(value.getBoolean());
-      case F32 -> Float.toString((float) value.getDouble());
-      case F64 -> Double.toString(value.getDouble());
-      default -> Long.toString(value.getLong());
-    };
+            .formatted(
+                Terminal.exact(least), Terminal.exact(greatest), missing == 0 ? "none" : missing);
   }
 }

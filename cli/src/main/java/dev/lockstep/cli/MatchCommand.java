@@ -55,7 +55,14 @@ final class MatchCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     options.apply();
-    NdArray scores = Images.match(plane(picture), plane(template)).scores(similarity).eval();
+    NdArray sought = plane(template);
+    boolean needsContrast =
+        similarity == Similarity.COEFFICIENT || similarity == Similarity.SQUARED_COEFFICIENT;
+    if (needsContrast && sought.min().eq(sought.max()).getBoolean()) {
+      throw new IllegalArgumentException(
+          template + " is flat, so only --similarity squared_difference can find it");
+    }
+    NdArray scores = Images.match(plane(picture), sought).scores(similarity).eval();
     if (Lockstep.isnan(scores).all().getBoolean()) {
       throw new IllegalArgumentException("no place has a score, since each meets a missing value");
     }

@@ -54,11 +54,17 @@ final class ProgressBar implements Monitors.Progress {
         seconds * (total - done) / Math.max(1, done));
   }
 
-  @Override
-  public void close() {
-    if (OWNER.compareAndSet(this, null) && nextFrame > DELAY_NANOS) {
+  /** Makes way for other text. */
+  void clear() {
+    if (equals(OWNER.get()) && nextFrame > DELAY_NANOS) {
       out.print(CLEAR);
       out.flush();
     }
+  }
+
+  @Override
+  public void close() {
+    clear();
+    OWNER.compareAndSet(this, null);
   }
 }

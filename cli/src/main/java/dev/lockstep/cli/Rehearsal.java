@@ -28,6 +28,13 @@ public final class Rehearsal {
       }
       """;
 
+  private static final String P3L =
+      """
+      f in(byte s[3][1], int i) out(byte z) ${ z = i > 0 ? s[0][0] + s[2][0] : 0; }$ end
+      map g in(byte a[n][m]) out(byte b[n][m]) f in(a[*i-1..*i+1][*j..*j], *j) out(b[*i][*j]) end map
+      loop h in(byte a[n][m]) out(byte b[n][m]) feedback(a=b) g in(a) out(b) until ${ n > 0 }$ end loop
+      """;
+
   private Rehearsal() {}
 
   /** Takes an empty folder. */
@@ -43,9 +50,11 @@ public final class Rehearsal {
     Path png = folder.resolve("in.png");
     run("convert", png, folder.resolve("out.npy"));
     run("smooth", png, folder.resolve("out.png"));
-    run("label", png, folder.resolve("out.png"));
+    run("label", png, folder.resolve("out.jpg"));
     run("match", png, png);
     run("run", Files.writeString(folder.resolve("Program.java"), PROGRAM));
+    Path p3l = Files.writeString(folder.resolve("program.p3l"), P3L);
+    run("run", p3l, "--in", "a=" + folder + "/*.png", "--out", "b=" + folder + "/out/*.npy");
     run("--help");
   }
 

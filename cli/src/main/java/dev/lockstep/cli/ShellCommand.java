@@ -26,6 +26,8 @@ final class ShellCommand implements Callable<Integer> {
       import module java.base;
       import dev.lockstep.*;
       import dev.lockstep.io.*;
+      import dev.lockstep.p3l.*;
+      import dev.lockstep.skeleton.*;
       import dev.lockstep.sparse.*;
       import static dev.lockstep.Lockstep.*;
       """;

@@ -83,6 +83,10 @@ final class SmoothCommand implements Callable<Integer> {
     }
     options.apply();
     Contents contents = ArrayFiles.open(in, names.toArray(new String[0]));
+    if (contents.isTable() && axes != null) {
+      throw new ParameterException(
+          spec.commandLine(), "a table is smoothed down its columns, and takes no --axes");
+    }
     ArrayFiles.write(
         out,
         contents.map(x -> {

@@ -1,18 +1,22 @@
 package dev.lockstep.cli;
 
+import dev.lockstep.p3l.host.Javac;
+import dev.lockstep.p3l.host.MemoryLoader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
-import javax.tools.ToolProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * own source launcher has no public API, and a second JVM would double the start-up time.
  */
 final class SourceProgram {
-  static final String LOADER_NAME = "program";
 
   private final Method main;
   private final Class<?> mainClass;
@@ -33,26 +36,24 @@ final class SourceProgram {
   /** Other source files beside it are compiled as they are needed. */
   static SourceProgram compile(Path file, PrintWriter diagnostics)
       throws IOException, ClassNotFoundException {
-    JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-    MemoryLoader loader = new MemoryLoader();
-    try (StandardJavaFileManager files =
-        compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
-      files.setLocationFromPaths(
-          StandardLocation.SOURCE_PATH,
-          List.of(file.toAbsolutePath().resolveSibling(".").normalize()));
-      var task =
-          compiler.getTask(
-              diagnostics,
-              loader.collecting(files),
-              null,
-              List.of("-proc:none", "-g"),
-              null,
-              files.getJavaFileObjects(file));
-      if (!task.call()) {
+    JavaCompiler compiler = Javac.compiler();
+    Path source = file.toAbsolutePath().normalize();
+    StandardJavaFileManager files =
+        compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
+    Javac output = new Javac(files);
+    try (output) {
+      files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(root(source)));
+      if (!compiler
+          .getTask(diagnostics, output, null, Javac.OPTIONS, null, files.getJavaFileObjects(file))
+          .call()) {
         throw new IllegalArgumentException(file + " does not compile");
       }
     }
-    for (String name : loader.topLevelClassesOf(file)) {
+    MemoryLoader loader = new MemoryLoader(output.classes());
+    for (String name : output.classes().keySet()) {
+      if (name.contains("$") || !Path.of(output.sourceOf(name)).normalize().equals(source)) {
+        continue;
+      }
       Class<?> type = loader.loadClass(name);
       Method main = findMain(type, String[].class);
       main = main == null ? findMain(type) : main;
@@ -61,6 +62,18 @@ final class SourceProgram {
       }
     }
     throw new IllegalArgumentException(file + " has no main method");
+  }
+
+  /** The folder that its package's folders are in, if they are there, and otherwise its own. */
+  private static Path root(Path source) throws IOException {
+    Path folder = source.resolveSibling(".").normalize();
+    Matcher declared =
+        Pattern.compile("(?m)^\\s*package\\s+([\\w.]+)\\s*;")
+            .matcher(Files.readString(source, StandardCharsets.ISO_8859_1));
+    Path inner = Path.of(declared.find() ? declared.group(1).replace('.', '/') : "");
+    return folder.endsWith(inner)
+        ? folder.resolve("../".repeat(inner.getNameCount())).normalize()
+        : folder;
   }
 
   private static @Nullable Method findMain(Class<?> type, Class<?>... parameters) {

@@ -22,6 +22,16 @@ final class Terminal {
     return String.format(Locale.ROOT, format, values);
   }
 
+  /** A single value, with all its digits. */
+  static String exact(NdArray value) {
+    return switch (value.dtype()) {
+      case BOOL -> Boolean.toString(value.getBoolean());
+      case F32 -> Float.toString((float) value.getDouble());
+      case F64 -> Double.toString(value.getDouble());
+      default -> Long.toString(value.getLong());
+    };
+  }
+
   static String describe(NdArray array) {
     return array.dtype() + " " + Arrays.toString(array.shape());
   }

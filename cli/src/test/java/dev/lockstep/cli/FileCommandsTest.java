@@ -1,13 +1,16 @@
 package dev.lockstep.cli;
 
 import static dev.lockstep.Lockstep.allclose;
+import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.full;
 import static dev.lockstep.Lockstep.ones;
 import static dev.lockstep.Lockstep.rng;
+import static dev.lockstep.Lockstep.round;
 import static dev.lockstep.Lockstep.zeros;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lockstep.Border;
 import dev.lockstep.DType;
 import dev.lockstep.NdArray;
 import dev.lockstep.cli.Launcher.Outcome;
@@ -17,6 +20,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -140,6 +144,60 @@ class FileCommandsTest {
     fails(1, "solve a.mtx b.csv -o y.npy", "did not converge");
     assertThat(folder.resolve("y.npy")).doesNotExist();
     fails(1, "solve a.mtx a.mtx", "not the 2 values of b");
+  }
+
+  private String example(String name, String arguments) {
+    return "run "
+        + Launcher.ROOT.resolve("examples/" + name + ".p3l")
+        + " "
+        + arguments.replace("~", folder.toString());
+  }
+
+  @Test
+  void theP3lExamplesAgreeWithTheArrayApi() throws IOException {
+    NdArray picture = rng(1).integers(0, 256, 30, 40).astype(DType.U8);
+    save("a.png", picture.expandDims(2).tile(1, 1, 3));
+    succeeds(example("smooth", "--in a=~/a.png --out b=~/b.png"));
+    assertThat(read("b.png"))
+        .isEqualTo(round(picture.window(3, 3).border(Border.NEAREST).mean()).astype(DType.U8));
+    save("world.png", zeros(DType.U8, 5, 6).with("1, 1:3", 255).with("2, 1", 255));
+    succeeds(example("life", "--in a=~/world.png --out b=~/end.png"));
+    assertThat(read("end.png")).isEqualTo(zeros(DType.U8, 5, 6).with("1:3, 1:3", 1));
+    save("t.npy", picture.transpose());
+    succeeds(example("matmul", "--in a=~/a.png --in b=~/t.npy --out c=~/c.npy"));
+    assertThat(read("c.npy")).isEqualTo(picture.astype(DType.F32).matmul(picture.transpose()));
+    save("x.csv", arange(1000).plus(0.5).div(1000));
+    assertThat(succeeds(example("pi", "--in x=~/x.csv"))).startsWith("pi = 3.14159");
+    assertThat(succeeds(example("pi", "--main divide --in sum=1 --in count=8")))
+        .isEqualTo("mean = 0.125\n");
+    fails(2, example("pi", "--in y=1"), "one input among double x[n]");
+    assertThat(lockstep(example("pi", "--main divide --in sum=1 --in count=9999999999")).err())
+        .contains("pi.p3l:9:27: int count cannot be", "^");
+  }
+
+  @Test
+  void aPatternMakesAStreamWhoseOutputsStayApart() throws IOException {
+    Files.createDirectory(folder.resolve("in"));
+    for (String name : List.of("a.png", "a.pgm", "b.png", ".hidden.png")) {
+      save("in/" + name, full(DType.U8, 0, 4, 4).with("1, 1", name.codePointAt(0)));
+    }
+    assertThat(succeeds(example("edges", "--in a=~/in/*.p* --out b=~/out/*.npy")).lines())
+        .hasSize(3)
+        .allMatch(line -> line.contains(": strength = "));
+    succeeds(example("edges", "--in a=~/in/*.png --out b=~/out/edge.tif"));
+    succeeds(example("edges", "--in a=~/**/b.png --out b=~/out/"));
+    assertThat(folder.resolve("out").toFile().list())
+        .containsOnly("a.png.npy", "a.pgm.npy", "b.png.npy", "edge-a.tif", "edge-b.tif", "in");
+    assertThat(read("out/edge-b.tif").getLong(1, 2)).isEqualTo('b');
+    fails(1, example("edges", "--in a=~/in/*.png --out b=~/in/"), "would overwrite an input");
+    fails(
+        1,
+        example("life", "--main life_step --in a=~/in/*.png --out b=~/x/ --out ch=~/x/"),
+        "another output");
+    fails(1, example("edges", "--in a=~/in/*.gif"), "no file matches");
+    Files.writeString(folder.resolve("in/c.png"), "no picture");
+    fails(
+        1, example("edges", "--in a=~/in/*.png --out b=~/out/"), "c.png is in none of the formats");
   }
 
   @Test

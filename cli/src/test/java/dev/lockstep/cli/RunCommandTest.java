@@ -29,8 +29,8 @@ class RunCommandTest {
       """
       import static dev.lockstep.Lockstep.*;
       import dev.lockstep.*;
-      import dev.lockstep.io.*;
-      import dev.lockstep.sparse.*;
+      import dev.lockstep.io.*; import static dev.lockstep.skeleton.Skeleton.*;
+      import dev.lockstep.p3l.*; import dev.lockstep.skeleton.*; import dev.lockstep.sparse.*;
       """;
 
   @TempDir Path folder;
@@ -174,10 +174,12 @@ class RunCommandTest {
         "docs/blocks.md",
         "docs/grids.md",
         "docs/algebra.md",
-        "docs/files.md"
+        "docs/files.md",
+        "docs/skeletons.md"
       })
   void theManualsSamplesRun(String page) throws Exception {
     ArrayFiles.write(folder.resolve("photo.png"), rng(1).integers(0, 256, 20, 30).astype(DType.U8));
+    Files.copy(ROOT.resolve("examples/smooth.p3l"), folder.resolve("smooth.p3l"));
     Files.writeString(folder.resolve("survey.csv"), "site,time,depth\nnorth,1,2.5\nsouth,2,\n");
     Outcome outcome =
         run(
