@@ -25,6 +25,9 @@ final class P3lOutputs {
       throws IOException {
     this.parameters = parameters;
     this.inputs = inputs;
+    if (!inputs.isStream() && given.values().stream().anyMatch(target -> target.contains("*"))) {
+      throw new IllegalArgumentException("a * in an output needs a pattern among the inputs");
+    }
     given.forEach((name, target) ->
         files.put(
             name, inputs.isStream() ? each(target, inputs.leader()) : List.of(Path.of(target))));

@@ -43,12 +43,17 @@ sealed interface Construct {
     };
   }
 
-  /** The most that any farm in it asks for. */
+  /** The fewest that any farm in it names, which none may exceed; or 0. */
   default int workers() {
     return switch (this) {
       case Seq _ -> 0;
       case Farm farm -> farm.workers();
-      case Pipe pipe -> pipe.stages().stream().mapToInt(Construct::workers).max().orElse(0);
+      case Pipe pipe ->
+          pipe.stages().stream()
+              .mapToInt(Construct::workers)
+              .filter(count -> count > 0)
+              .min()
+              .orElse(0);
       case Loop loop -> loop.body().workers();
     };
   }

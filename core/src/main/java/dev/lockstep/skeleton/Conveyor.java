@@ -60,7 +60,7 @@ final class Conveyor {
 
   private long read;
   private int running;
-  private boolean isReading;
+  private @Nullable Thread reader;
   private boolean isDelivering;
   private boolean isOver;
   private @Nullable Throwable failure;
@@ -116,7 +116,7 @@ final class Conveyor {
           deliver(items.getFirst());
         } else if (item != null) {
           advance(item);
-        } else if (!isReading
+        } else if (reader == null
             && read < total
             && running < foreman.workers()
             && items.size() < WINDOW * foreman.workers()) {
@@ -147,11 +147,11 @@ final class Conveyor {
 
   private void readOne() {
     List<Object> next = new ArrayList<>(1);
-    isReading = true;
+    reader = Thread.currentThread();
     unlocked(() ->
         source.tryAdvance(
             input -> next.add(Objects.requireNonNull(input, "input " + read + " is null"))));
-    isReading = false;
+    reader = null;
     if (next.isEmpty()) {
       total = read;
     } else {
@@ -227,16 +227,19 @@ final class Conveyor {
 
   /** Waits out the workers even if interrupted, so that no stage runs after the call. */
   private void dismiss() {
+    Thread stuck;
     lock.lock();
     try {
       isOver = true;
+      // A source may not heed an interrupt, and its thread will start no stage.
+      stuck = reader;
     } finally {
       lock.unlock();
     }
     workers.forEach(Thread::interrupt);
     boolean interrupted = false;
     for (Thread worker : workers) {
-      while (worker.isAlive()) {
+      while (worker.isAlive() && !worker.equals(stuck)) {
         try {
           worker.join();
         } catch (InterruptedException e) {

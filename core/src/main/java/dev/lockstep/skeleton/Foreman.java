@@ -38,8 +38,7 @@ final class Foreman {
     this.stations = stations;
     this.cores = cores;
     this.least =
-        Math.max(
-            1, stations.stream().mapToInt(station -> station.construct.workers()).max().orElse(0));
+        Math.max(1, stations.stream().mapToInt(station -> station.construct.workers()).sum());
     boolean overlaps = stations.size() > 1 || !stations.getFirst().isOrdered;
     this.division = overlaps ? new Division(mostWorkers(), 1) : new Division(1, cores);
   }

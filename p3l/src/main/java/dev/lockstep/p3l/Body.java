@@ -16,6 +16,7 @@ import dev.lockstep.skeleton.Skeleton;
 import dev.lockstep.skeleton.StageException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sequential module, as a lambda from one record to another. */
@@ -39,6 +41,7 @@ final class Body {
   private final Definition module;
   private final Class<Record> in;
   private final Class<?> out;
+  private final boolean isEager;
   private final Lambda.RecordToRecord<Record, Record> lambda;
 
   @SuppressWarnings("unchecked") // JavaSource writes the three to fit.
@@ -47,10 +50,40 @@ final class Body {
     this.in = (Class<Record>) in;
     this.out = out;
     this.lambda = (Lambda.RecordToRecord<Record, Record>) lambda;
+    this.isEager = hasLongOutputs() || isOpaqueOnLongInputs();
   }
 
-  /** Whether its outputs are too large for a graph, so that it is called at once. */
-  static boolean isEager(Definition module) {
+  /** Whether it cannot be part of a graph, and so is called at once. */
+  boolean isEager() {
+    return isEager;
+  }
+
+  /** A graph would copy a long input for each call of such a lambda. */
+  private boolean isOpaqueOnLongInputs() {
+    if (module.ins().stream()
+            .flatMap(each -> each.extents(module.sizes()).stream())
+            .allMatch(Size::isConstant)
+        || module.outs().stream().anyMatch(each -> each.rank() > 0)) {
+      return false;
+    }
+    List<Form> forms =
+        Stream.of(in.getRecordComponents())
+            .map(RecordComponent::getType)
+            .map(type ->
+                type.isArray()
+                    ? new Form.Table(type, type.getName().lastIndexOf('[') + 1)
+                    : Form.of(type))
+            .toList();
+    return lifted(new Form.Tuple(in, forms)).isOpaque();
+  }
+
+  private Lifted lifted(Form argument) {
+    return Lifter.lift(
+        lambda,
+        new Contract(Lambda.RecordToRecord.class.getMethods()[0], List.of(argument), Form.of(out)));
+  }
+
+  private boolean hasLongOutputs() {
     for (Declaration each : module.outs()) {
       List<Size> extents = each.extents(module.sizes());
       double count = extents.stream().mapToDouble(Size::constant).reduce(1, (a, b) -> a * b);
@@ -63,11 +96,16 @@ final class Body {
 
   List<NdArray> apply(List<NdArray> given, Map<String, Size> sizes, Processors processors) {
     List<NdArray> arrays =
-        given.isEmpty() ? List.of(processors.shared(Lockstep.zeros(DType.BOOL))) : given;
+        new ArrayList<>(
+            given.isEmpty() ? List.of(processors.shared(Lockstep.zeros(DType.BOOL))) : given);
+    JavaSource.innerSizes(module)
+        .forEach(name ->
+            arrays.add(
+                Lockstep.full(DType.I32, Objects.requireNonNull(sizes.get(name)).constant())));
     boolean isLone =
         processors.equals(Processors.ONE) && given.stream().anyMatch(x -> x.size() > LONG_INPUT);
     List<NdArray> results =
-        isLone || isEager(module)
+        isLone || isEager
             ? called(given, sizes, processors)
             : Lockstep.mapRecords(in, arrays, blank(sizes), lambda);
     return IntStream.range(0, results.size())
@@ -80,10 +118,7 @@ final class Body {
     if (module.ins().size() != 2 || module.outs().getFirst().rank() > 0) {
       return null;
     }
-    Contract contract =
-        new Contract(
-            Lambda.RecordToRecord.class.getMethods()[0], List.of(Form.of(in)), Form.of(out));
-    Lifted lifted = Lifter.lift(lambda, contract);
+    Lifted lifted = lifted(Form.of(in));
     if (module.outs().getFirst().type() != Type.BOOL || !lifted.parameters().isEmpty()) {
       return lifted.formula().asPrimitive();
     }
@@ -111,14 +146,17 @@ final class Body {
             .toArray());
   }
 
-  /** As plain Java, once for each virtual processor, on arrays of its own. */
+  /**
+   * As plain Java, once for each virtual processor. Those that get the same array share one copy.
+   */
   private List<NdArray> called(
       List<NdArray> given, Map<String, Size> sizes, Processors processors) {
     int count = Math.toIntExact(Lockstep.zeros(processors.shape()).size());
-    List<IntFunction<Object>> arguments =
-        IntStream.range(0, given.size())
-            .mapToObj(i -> argument(i, given.get(i), sizes, processors))
-            .toList();
+    List<IntFunction<Object>> arguments = new ArrayList<>();
+    given.forEach(x -> arguments.add(argument(arguments.size(), x, sizes, processors)));
+    JavaSource.innerSizes(module)
+        .forEach(
+            name -> arguments.add(_ -> (int) Objects.requireNonNull(sizes.get(name)).constant()));
     List<long[]> shapes = module.outs().stream().map(each -> each.shape(sizes)).toList();
     List<Object> results = new ArrayList<>();
     for (int i = 0; i < shapes.size(); i++) {
@@ -177,10 +215,15 @@ final class Body {
     List<Integer> extents =
         Arrays.stream(declared.shape(sizes)).mapToObj(Math::toIntExact).toList();
     Form.Table table = new Form.Table(in.getRecordComponents()[index].getType(), declared.rank());
-    return processor ->
-        declared.rank() == 0
-            ? Array.get(flat, numbers[processor])
-            : table.copy(flat, numbers[processor], extents);
+    IntFunction<Object> copies =
+        number ->
+            declared.rank() == 0 ? Array.get(flat, number) : table.copy(flat, number, extents);
+    int distinct = (int) Lockstep.zeros(outer).size();
+    if (distinct == numbers.length) {
+      return copies;
+    }
+    List<Object> shared = IntStream.range(0, distinct).mapToObj(copies).toList();
+    return processor -> shared.get(numbers[processor]);
   }
 
   /** A body may replace an output, and so give it another length. */

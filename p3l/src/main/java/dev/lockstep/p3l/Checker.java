@@ -70,7 +70,7 @@ final class Checker {
                 call.outs().size());
       }
       switch (module.construct()) {
-        case Syntax.Mapping _ -> DataParallelChecks.map(call, scope);
+        case Syntax.Mapping map -> DataParallelChecks.map(call, scope, map.border());
         case Syntax.Reduction _ -> DataParallelChecks.reduce(call, scope);
         default -> checkWhole(call, scope);
       }
@@ -160,7 +160,13 @@ final class Checker {
     Java until = loop.until();
     if (until != null) {
       // Only what it mentions, since the rest need not be computed for it.
-      Set<String> words = Set.copyOf(Arrays.asList(until.text().split("[^\\p{L}\\p{Nd}_]+", -1)));
+      Set<String> words =
+          Set.copyOf(
+              Arrays.asList(
+                  until
+                      .text()
+                      .replaceAll("\\.\\s*\\w+|\\b\\w++\\s*\\(", " ")
+                      .split("[^\\p{L}\\p{Nd}_]+", -1)));
       List<Declaration> ins = new ArrayList<>();
       for (String word :
           Stream.concat(scope.sizes.keySet().stream(), scope.values.keySet().stream())

@@ -1,5 +1,7 @@
 package dev.lockstep.p3l;
 
+import dev.lockstep.Border;
+import dev.lockstep.Lockstep;
 import dev.lockstep.p3l.Scope.Kind;
 import dev.lockstep.p3l.Syntax.Argument;
 import dev.lockstep.p3l.Syntax.At;
@@ -27,7 +29,7 @@ import java.util.stream.Stream;
 final class DataParallelChecks {
   private DataParallelChecks() {}
 
-  static void map(Call call, Scope scope) {
+  static void map(Call call, Scope scope, Border border) {
     Set<String> inputs = Set.copyOf(scope.values.keySet());
     SequencedMap<String, Size> free = new LinkedHashMap<>();
     List<Kind> collected = new ArrayList<>();
@@ -42,6 +44,10 @@ final class DataParallelChecks {
           && !inputs.contains(name.text())) {
         throw name.place().error("%s has no value yet", name);
       }
+      if (in instanceof Reference(Name name, List<Index> indices)
+          && mayLeave(indices, scope.read(name), free)) {
+        checkBorder(border, scope.read(name).type(), in.place());
+      }
       given.add(
           in instanceof Reference reference
               ? distributed(reference, scope, free)
@@ -54,6 +60,22 @@ final class DataParallelChecks {
           collected.get(i),
           call.outs().get(i).place(),
           "this part of " + call.out(i));
+    }
+  }
+
+  private static boolean mayLeave(List<Index> indices, Kind kind, Map<String, Size> free) {
+    return IntStream.range(0, Math.min(indices.size(), kind.extents().size()))
+        .anyMatch(axis ->
+            !(indices.get(axis) instanceof Whole
+                || (indices.get(axis) instanceof At(Variable variable, Place _)
+                    && kind.extents().get(axis).equals(free.get(variable.name())))));
+  }
+
+  private static void checkBorder(Border border, Type type, Place place) {
+    try {
+      Lockstep.zeros(type.dtype, 1).pad(1, border);
+    } catch (IllegalArgumentException | ArithmeticException _) {
+      throw place.error("the border's value is no %s", type);
     }
   }
 

@@ -136,7 +136,7 @@ final class Distribution {
     }
     positions.addAll(windows);
     return arranged(
-        padded(x, before, after, indices.getFirst().place()).window(widths).view().get(picked),
+        padded(x, before, after).window(widths).view().get(picked),
         positions,
         depth + order.size() + windows.size());
   }
@@ -148,15 +148,11 @@ final class Distribution {
         .by(step);
   }
 
-  private NdArray padded(NdArray x, long[] before, long[] after, Place place) {
-    try {
-      return LongStream.concat(Arrays.stream(before), Arrays.stream(after))
-              .allMatch(width -> width == 0)
-          ? x
-          : x.pad(before, after, x.size() == 0 ? Border.ZERO : border);
-    } catch (IllegalArgumentException | ArithmeticException e) {
-      throw place.error("the border does not suit this array: %s", String.valueOf(e.getMessage()));
-    }
+  private NdArray padded(NdArray x, long[] before, long[] after) {
+    return LongStream.concat(Arrays.stream(before), Arrays.stream(after))
+            .allMatch(width -> width == 0)
+        ? x
+        : x.pad(before, after, x.size() == 0 ? Border.ZERO : border);
   }
 
   /** Each axis moves to its place, and the places that are left get an extent of 1. */

@@ -38,12 +38,13 @@ final class Interpreter {
     return inputs -> traced.deferAll(inputs.toArray(new NdArray[0]));
   }
 
-  private static boolean needsValues(Definition module, boolean isAlone) {
+  private boolean needsValues(Definition module, boolean isAlone) {
     Syntax.Construct construct = module.construct();
     boolean spreads = construct instanceof Syntax.Mapping || construct instanceof Syntax.Reduction;
     return switch (construct) {
       case Sequential _ ->
-          Body.isEager(module) || (isAlone && module.ins().stream().anyMatch(in -> in.rank() > 0));
+          bodyOf(module).isEager()
+              || (isAlone && module.ins().stream().anyMatch(in -> in.rank() > 0));
       case Syntax.Repetition loop when isAlone && loop.times() instanceof Reference -> true;
       default ->
           construct.calls().stream()

@@ -57,7 +57,14 @@ final class JavaSource {
     // A record needs a component for its array to give the shape.
     text.append(
         " public record %s(%s) {}"
-            .formatted(in, module.ins().isEmpty() ? "boolean none" : components(module.ins())));
+            .formatted(
+                in,
+                module.ins().isEmpty()
+                    ? "boolean none"
+                    : components(module.ins())
+                        + innerSizes(module).stream()
+                            .map(name -> ", int size$" + name)
+                            .collect(Collectors.joining())));
     text.append(" public record %s(%s) {}".formatted(out, components(module.outs())));
     text.append(
         " public Lambda.RecordToRecord<%s, %s> body$%d() { return $in -> {"
@@ -70,9 +77,14 @@ final class JavaSource {
       for (int axis = 0; axis < each.rank(); axis++) {
         String length = each.name() + "[0]".repeat(axis) + ".length";
         if (each.sizes().get(axis) instanceof Variable size && sizes.add(size.name())) {
-          text.append(" final int %s = %s%s;".formatted(size.name(), empty, length));
+          text.append(
+              " final int %s = %s%s;"
+                  .formatted(
+                      size.name(),
+                      axis == 0 ? "" : empty + " ? $in.size$" + size.name() + "() : ",
+                      length));
         }
-        empty += length + " == 0 ? 0 : ";
+        empty += (empty.isEmpty() ? "" : " || ") + length + " == 0";
       }
     }
     for (Declaration each : module.outs()) {
@@ -98,6 +110,16 @@ final class JavaSource {
                 module.outs().stream()
                     .map(each -> each.name().text())
                     .collect(Collectors.joining(", "))));
+  }
+
+  /** The sizes that an array cannot show once an earlier axis is empty, which follow the inputs. */
+  static List<String> innerSizes(Definition module) {
+    return module.ins().stream()
+        .flatMap(in -> in.sizes().stream().skip(1))
+        .filter(Variable.class::isInstance)
+        .map(size -> ((Variable) size).name())
+        .distinct()
+        .toList();
   }
 
   private static String java(Expression size) {

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A loop, as a graph loop. Its state is the inputs that are fed back, the outputs that are not, and
- * whether it is done. Inside a map, a virtual processor that is done keeps its state while the
- * others go on.
+ * whether it is done. Inside a map, a virtual processor that is done repeats its last turn, which
+ * is known to be safe, while the others go on.
  */
 final class Looping {
   private final Interpreter interpreter;
@@ -56,7 +56,11 @@ final class Looping {
     for (Declaration out : start.module.outs()) {
       if (partOf(out) < 0) {
         carried.add(out.name());
-        first.add(Lockstep.zeros(out.type().dtype, processors.shape(out.shape(start.sizes))));
+        int fed = carried.stream().map(Name::text).toList().indexOf(out.name().text());
+        first.add(
+            fed < first.size()
+                ? first.get(fed).astype(out.type().dtype)
+                : Lockstep.zeros(out.type().dtype, processors.shape(out.shape(start.sizes))));
       }
     }
     Argument times = loop.times();
@@ -68,12 +72,17 @@ final class Looping {
   }
 
   private int partOf(Declaration out) {
-    return IntStream.range(0, carried.size())
+    return IntStream.range(
+            processors.depth() > 0 && mayEndApart() ? loop.feedback().size() : 0, carried.size())
         .filter(i ->
             carried.get(i).text().equals(out.name().text())
                 && first.get(i).dtype() == out.type().dtype)
         .findFirst()
         .orElse(-1);
+  }
+
+  private boolean mayEndApart() {
+    return condition != null || !(loop.times() instanceof Literal);
   }
 
   private boolean stopsItself() {
@@ -92,9 +101,9 @@ final class Looping {
     return start.module.outs().stream().map(out -> last.get(partOf(out))).toList();
   }
 
-  private static boolean isEager(Definition module) {
+  private boolean isEager(Definition module) {
     return module.construct() instanceof Sequential
-        ? Body.isEager(module)
+        ? interpreter.bodyOf(module).isEager()
         : module.construct().calls().stream().anyMatch(call -> isEager(call.callee()));
   }
 
@@ -156,10 +165,12 @@ final class Looping {
     }
     next.add(done);
     for (int i = 0; i < next.size() && processors.depth() > 0; i++) {
-      NdArray wasDone =
+      NdArray stays =
           Processors.inserted(
-              state.getLast(), processors.depth(), next.get(i).ndim() - processors.depth());
-      next.set(i, Lockstep.where(wasDone, state.get(i), next.get(i)));
+              i < fed.size() ? done.or(state.getLast()) : state.getLast(),
+              processors.depth(),
+              next.get(i).ndim() - processors.depth());
+      next.set(i, Lockstep.where(stays, state.get(i), next.get(i)));
     }
     return next;
   }

@@ -55,6 +55,7 @@ class ErrorsTest {
           map f in(int a[n][n]) out(int b[n]) same in(a[*i]|[*i]) out(b[*i]) end map => one free variable
           map f in(int a[n]) out(int b[n]) same in(|a[*i][0]) out(b[*i]) end map => cannot take 2 indices
           map f in(int a[n]) out(int b[n]) border(|edge) same in(a[*i]) out(b[*i]) end map => a border is zero
+          map f in(int a[n]) out(int b[n]) border(0.5) same in(|a[*i+1]) out(b[*i]) end map => value is no int
           reduce f in(int a[n]) out(int s) add in(|a[]) out(s) end reduce => with [*] for each axis
           reduce f in(int a[n][m]) out(int s[n]) add in(a[*][]) out(|s) end reduce => gives it int[m]
           loop f in(int x) out(int y) feedback(|y=x) same in(x) out(y) times 2 end loop => goes to an input

@@ -174,6 +174,30 @@ class LanguageTest {
   }
 
   @Test
+  void aFinishedProcessorTakesNoFurtherStepAndAnEmptyArrayKeepsItsSizes() {
+    P3lProgram program =
+        P3lProgram.of(
+            "more.p3l",
+            """
+            step in(int a, b) out(int c, d) ${ c = b; d = a % b; }$ end
+            loop gcd in(int a, b) out(int c) feedback(a=c, b=d) step in(a, b) out(c, d) until ${ Math.abs(d) == 0 }$ end loop
+            map gcds in(int a[n], b[n]) out(int c[n]) gcd in(a[*i], b[*i]) out(c[*i]) end map
+            width in(int a[n][m]) out(int z) ${ z = m; }$ end
+            next in(long a) out(int b) ${ b = (int) a + 1; }$ end
+            loop count in(long a, int k) out(int b) feedback(a=b) next in(a) out(b) times k end loop
+            find in(long t[v], x) out(int z) ${ z = List.of(Arrays.binarySearch(t, x)).getFirst(); }$ end
+            map finds in(long t[v], x[n]) out(int c[n]) find in(t, x[*i]) out(c[*i]) end map
+            """);
+    assertThat(program.module("gcds").apply(array(12, 10, 89), array(18, 5, 55)))
+        .containsExactly(array(6, 5, 1));
+    assertThat(program.module("width").apply(zeros(0, 3)).getFirst().getLong()).isEqualTo(3);
+    assertThat(program.module("count").apply(scalar(5), scalar(0)).getFirst().getLong())
+        .isEqualTo(5);
+    assertThat(program.module("finds").apply(arange(99).times(2), array(8, 9)))
+        .containsExactly(array(4, -6));
+  }
+
+  @Test
   void aPipeWithAFarmGivesWhatItsCallsDo() {
     P3lModule line = PROGRAM.main();
     List<List<NdArray>> inputs =
