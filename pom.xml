@@ -13,6 +13,7 @@
     <module>core</module>
     <module>io</module>
     <module>p3l</module>
+    <module>cluster</module>
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>

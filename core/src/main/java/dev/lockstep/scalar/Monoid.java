@@ -79,6 +79,11 @@ public record Monoid(
         Symmetry.commutes(operator));
   }
 
+  /** With some parts of its state for results, so that they can be merged elsewhere. */
+  public Monoid giving(List<Integer> parts) {
+    return new Monoid(name, identity, steps, merge, Formula.of(state(), state -> Formula.pick(state, parts)), commutes);
+  }
+
   Monoid inOrder() {
     return new Monoid(name, identity, steps, merge, finish, false);
   }

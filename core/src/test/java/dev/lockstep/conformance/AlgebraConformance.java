@@ -24,7 +24,7 @@ import org.junit.jupiter.api.TestFactory;
 /**
  * What every engine must do with dense and sparse products. Small whole numbers keep sums exact.
  */
-public abstract class AlgebraConformance {
+public abstract class AlgebraConformance extends Suite {
   private static final int FIRST_SEED = Integer.getInteger("algebra.seed", 0);
   private static final int CASES = Integer.getInteger("algebra.count", 60);
 
@@ -47,16 +47,13 @@ public abstract class AlgebraConformance {
     {9000, 16, 16}
   };
 
-  protected abstract Engine engine();
-
   /** The most multiplications that this engine handles in reasonable time. */
   protected abstract int largest();
 
   private Stream<DynamicTest> cases(BiConsumer<Integer, Random> check) {
-    return Seeds.each(
+    return seeds(
         FIRST_SEED,
         CASES,
-        engine(),
         seed -> check.accept(seed, new Random(seed * 0x9E3779B97F4A7C15L)));
   }
 

@@ -39,17 +39,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /** What every engine must do with scans, packing, permutations and sorting. */
-public abstract class BlockConformance {
+public abstract class BlockConformance extends Suite {
   private static final int FIRST_SEED = Integer.getInteger("blocks.seed", 0);
   private static final int CASES = Integer.getInteger("blocks.count", 50);
-
-  protected abstract Engine engine();
 
   /** The most elements that this engine handles in reasonable time. */
   protected abstract int largest();
 
   private Stream<DynamicTest> cases(Consumer<Case> check) {
-    return Seeds.each(FIRST_SEED, CASES, engine(), seed -> check.accept(new Case(seed, largest())));
+    return seeds(FIRST_SEED, CASES, seed -> check.accept(new Case(seed, largest())));
   }
 
   @TestFactory

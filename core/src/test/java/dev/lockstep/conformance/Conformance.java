@@ -20,13 +20,16 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 
 /** What every engine must do. An engine's test extends this class. */
-public abstract class Conformance {
+public abstract class Conformance extends Suite {
   /** Lengths on both sides of the vector widths and of the thresholds between strategies. */
   private static final long[] AWKWARD = {
     1, 2, 3, 5, 7, 8, 9, 15, 16, 17, 31, 33, 50, 65, 97, 129, 200, 513, 1025, 2100
   };
 
-  protected abstract Engine engine();
+  /** Whether its float sums may be grouped otherwise than the CPU's. */
+  protected boolean regroups() {
+    return false;
+  }
 
   @Provide
   protected Arbitrary<Long> seeds() {
@@ -87,13 +90,18 @@ public abstract class Conformance {
   }
 
   protected final void check(long seed, long[] shape, int operations, int threads) {
-    List<Both> results = new RandomProgram(seed, shape).grow(operations);
-    Lockstep.withThreads(threads, () -> check(results));
+    Engine engine = engineFor(seed);
+    List<Both> results = new RandomProgram(seed, shape, regroups() ? engine : null).grow(operations);
+    Lockstep.withThreads(threads, () -> check(engine, results));
   }
 
-  private Void check(List<Both> results) {
+  private void check(List<Both> results) {
+    check(engineFor(results.getFirst().text().hashCode()), results);
+  }
+
+  private static Void check(Engine engine, List<Both> results) {
     Settings.withEngine(
-        engine(),
+        engine,
         () -> {
           Lockstep.eval(results.stream().map(Both::lazy).toArray(NdArray[]::new));
           return results;

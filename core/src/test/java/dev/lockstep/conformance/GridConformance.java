@@ -35,18 +35,16 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** What every engine must do with windows, stencils, transforms and regions. */
-public abstract class GridConformance {
+public abstract class GridConformance extends Suite {
   private static final int FIRST_SEED = Integer.getInteger("grids.seed", 0);
   private static final int CASES = Integer.getInteger("grids.count", 36);
-
-  protected abstract Engine engine();
 
   /** The most elements that this engine handles in reasonable time. */
   protected abstract int largest();
 
   private Stream<DynamicTest> cases(int share, Consumer<Grid> check) {
-    return Seeds.each(
-        FIRST_SEED, share * CASES / 2, engine(), seed -> check.accept(new Grid(seed, largest())));
+    return seeds(
+        FIRST_SEED, share * CASES / 2, seed -> check.accept(new Grid(seed, largest())));
   }
 
   @TestFactory

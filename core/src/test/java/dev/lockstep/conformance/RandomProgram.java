@@ -1,5 +1,7 @@
 package dev.lockstep.conformance;
 
+import dev.lockstep.engine.Engine;
+import dev.lockstep.engine.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.Axes;
@@ -24,11 +26,14 @@ final class RandomProgram {
   record Both(NdArray lazy, Plain plain, String text) {}
 
   private final Random random;
+  private final Engine regrouping;
   private final int maxSize;
   private final double edges;
   private final List<Both> values = new ArrayList<>();
 
-  RandomProgram(long seed, long[] shape) {
+  /** With the engine that will run it, if that groups sums in its own way, and otherwise null. */
+  RandomProgram(long seed, long[] shape, Engine regrouping) {
+ this.regrouping = regrouping;
     this.random = new Random(seed);
     this.maxSize = 3 * Plain.size(shape) + 200;
     this.edges = random.nextBoolean() ? 0 : random.nextBoolean() ? 0.001 : 0.1;
@@ -383,6 +388,10 @@ final class RandomProgram {
       return new Both(operation.apply(x.lazy()), expected, x.text() + "." + text + fold);
     }
     Both result = sameAsOnCopy(x, text + fold, operation);
+    if (regrouping != null) {
+      NdArray own = Settings.withEngine(regrouping, result.lazy()::eval);
+      result = new Both(own, Plain.of(own), result.text());
+    }
     double scale =
         Arrays.stream(x.plain().elements())
             .mapToDouble(e -> Math.abs(e.doubleValue()))

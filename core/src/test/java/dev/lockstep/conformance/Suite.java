@@ -8,18 +8,21 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 
-/** Runs a check for each of some seeds, on an engine and with varying numbers of threads. */
-final class Seeds {
-  private Seeds() {}
+/** Checks that take an engine. */
+abstract class Suite {
+  protected abstract Engine engine();
 
-  static Stream<DynamicTest> each(int first, int count, Engine engine, IntConsumer check) {
+  /** For an engine with many settings, which can take turns. */
+  protected Engine engineFor(long seed) {
+    return engine();
+  }
+
+  /** Runs a check for each of some seeds, with varying numbers of threads. */
+  final Stream<DynamicTest> seeds(int first, int count, IntConsumer check) {
     return IntStream.range(first, first + count)
-        .mapToObj(seed ->
-            DynamicTest.dynamicTest(
-                "seed " + seed,
-                () ->
+        .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () ->
                     Settings.withEngine(
-                        engine,
+                        engineFor(seed),
                         () ->
                             Lockstep.withThreads(
                                 1 + seed % 5,

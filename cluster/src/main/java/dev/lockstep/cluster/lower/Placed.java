@@ -1,0 +1,98 @@
+package dev.lockstep.cluster.lower;
+
+import java.util.ArrayList;
+import dev.lockstep.plan.Chooser;
+import java.util.stream.Collectors;
+import dev.lockstep.plan.Cost;
+import dev.lockstep.cluster.layout.Grid;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.lockstep.cluster.cost.Meter;
+import dev.lockstep.cluster.cost.Prediction;
+import dev.lockstep.graph.Program;
+import java.util.Set;
+import dev.lockstep.cluster.spmd.Spmd;
+import dev.lockstep.plan.Chooser.Option;
+
+/**
+ * A program as the cost model has placed it on a machine. It tries one choice at a time, lowering the
+ * whole program for each value that could make a difference.
+ */
+public final class Placed {
+  private final Target target;
+  private final Spmd spmd;
+  private final Prediction prediction;
+  private final List<String> decisions = new ArrayList<>();
+
+  private Placed(Program program, Target target, Residence residence) {
+    this.target = target;
+    this.spmd = Lowering.lower(program, target, residence);
+    this.prediction = new Prediction(target.meter);
+  }
+
+  public static Placed of(Program program, Options options, Residence residence) {
+    int nodes = options.network().nodes();
+    boolean hasGrid = Grid.parse(options.forced().getOrDefault(Choice.LAYOUT, "")) != null;
+    List<Option<Placed>> counts = new ArrayList<>();
+    for (int count = nodes; count == nodes || (count > 0 && options.mayUseFewer() && !hasGrid); count /= 2) {
+      counts.add(of(program, options, count, residence).option(Integer.toString(count)));
+    }
+    return cheapest("processors", counts, List.of());
+  }
+
+  private static Placed of(Program program, Options options, int processors, Residence residence) {
+    Placed first = new Placed(program, new Target(options, processors, Map.of()), residence);
+    Placed best = first;
+    for (Choice choice : Choice.values()) {
+      List<Option<Placed>> tried = new ArrayList<>(List.of(best.option(choice.values.getFirst())));
+      for (String value : first.target.open.getOrDefault(choice, Set.of())) {
+        if (!value.equals(choice.values.getFirst())) {
+          Map<Choice, String> chosen = new HashMap<>(best.target.chosen);
+          chosen.put(choice, value);
+          tried.add(new Placed(program, new Target(options, processors, chosen), residence).option(value));
+        }
+      }
+      best = cheapest(choice.toString(), tried, List.copyOf(best.decisions));
+    }
+    return best;
+  }
+
+  /** Loading is left out, since it would hide the program's own costs. */
+  private Option<Placed> option(String name) {
+    return new Option<>(name, Cost.ofNanos(prediction.nanos(spmd.instructions(), loop -> loop.repeats(Prediction.NOMINAL_TURNS), false)), this);
+  }
+
+  private static Placed cheapest(String question, List<Option<Placed>> options, List<String> earlier) {
+    List<Option<Placed>> ranked = Chooser.ranked(options);
+    Placed best = ranked.getFirst().value();
+    if (best.decisions.isEmpty()) {
+      best.decisions.addAll(earlier);
+    }
+    if (options.size() > 1) {
+      best.decisions.add(ranked.stream().map(each -> each.name() + " (" + Listing.time(each.cost().nanos()) + ")").collect(Collectors.joining(" over ", "for " + question + ", chose ", "")));
+    }
+    return best;
+  }
+
+  public Spmd spmd() {
+    return spmd;
+  }
+
+  public Meter meter() {
+    return target.meter;
+  }
+
+  public Prediction prediction() {
+    return prediction;
+  }
+
+  /** The choices that were not the usual ones. */
+  public Map<Choice, String> chosen() {
+    return target.chosen;
+  }
+
+  public String explain(String engine) {
+    return Listing.of(this, engine, decisions);
+  }
+}

@@ -1,0 +1,145 @@
+package dev.lockstep.cluster.lower;
+
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import dev.lockstep.cluster.layout.Box;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import dev.lockstep.cluster.layout.Layout;
+import java.util.List;
+import java.util.Map;
+import dev.lockstep.cluster.layout.Needs;
+import java.util.Objects;
+import dev.lockstep.graph.Program;
+import java.util.Set;
+import dev.lockstep.cluster.spmd.Task;
+import java.util.TreeMap;
+import dev.lockstep.cluster.spmd.Variable;
+import dev.lockstep.cluster.spmd.Work;
+/**
+ * Steps that each processor computes in one local plan. From the boxes that are wanted, it works back
+ * to those of the stored arrays, and has them fetched. So halos, multicasts and transposes are all
+ * just what a processor turns out to need.
+ */
+final class Region {
+  /** Past this, it is better to compute a step where it lies and send the results. */
+  private static final double MOST_REPETITION = 2;
+
+  private static final int MOST_BOXES = 64;
+
+  private final Lowering lowering;
+  private final Program program;
+  private final int processors;
+  private final TreeMap<Integer, Needs> needs = new TreeMap<>();
+  private final Map<Integer, Variable> leaves = new HashMap<>();
+
+  /** Those that it is to store, and so computes although they are marked as stored. */
+  private final Set<Integer> own;
+
+  Region(Lowering lowering, Set<Integer> own) {
+    this.lowering = lowering;
+    this.program = lowering.program;
+    this.processors = lowering.target.processors;
+    this.own = own;
+  }
+
+  /** The operands of a step, as they are broadcast to the boxes of a layout. */
+  static Region over(Lowering lowering, List<Integer> operands, Layout layout) {
+    Region region = new Region(lowering, Set.of());
+    for (int operand : operands) {
+      region.want(operand, Needs.of(layout, region.processors, box -> Restriction.unbroadcast(box, lowering.shapeOf(operand))));
+    }
+    return region;
+  }
+
+  void want(int step, Needs boxes) {
+    needs.computeIfAbsent(step, _ -> new Needs(processors)).addAll(boxes);
+  }
+
+  /** Emits the fetches, and then a call that finishes each processor's task from its boxes. */
+  void call(String name, List<Variable> others, BiConsumer<Local, Integer> finisher) {
+    for (Integer at = needs.isEmpty() ? null : needs.lastKey(); at != null; at = needs.lowerKey(at)) {
+      Needs boxes = Objects.requireNonNull(needs.get(at));
+      if (!own.contains(at) && (lowering.isStored(at) || isRepeated(at, boxes))) {
+        leaves.put(at, lowering.movement.fetched(lowering.variable(at), boxes));
+      } else {
+        passDown(program.step(at), boxes);
+      }
+    }
+    int busiest = IntStream.range(0, processors).boxed().max(Comparator.comparingLong(this::sizeAt)).orElseThrow();
+    lowering.out.call(
+        name,
+        Work.ofTasks(
+            busiest,
+            processor -> {
+              Local local = new Local(processor);
+              finisher.accept(local, processor);
+              return local.task;
+            }),
+        List.copyOf(leaves.values()),
+        others);
+  }
+
+  private long sizeAt(int processor) {
+    long size = 0;
+    for (Needs each : needs.values()) {
+      size += each.sizeAt(processor);
+    }
+    return size;
+  }
+
+  private boolean isRepeated(int step, Needs boxes) {
+    return lowering.stores.mayStore(step)
+        && (boxes.total() > MOST_REPETITION * (double) lowering.shapeOf(step).size() || boxes.mostBoxes() > MOST_BOXES);
+  }
+
+  private void passDown(Program.Step step, Needs boxes) {
+    List<Box> last = null;
+    List<Restriction.Read> reads = new ArrayList<>();
+    for (int processor = 0; processor < processors; processor++) {
+      // All need the same of a scalar.
+      if (!boxes.at(processor).equals(last)) {
+        last = boxes.at(processor);
+        reads.clear();
+        last.forEach(box -> reads.addAll(Restriction.of(program, step, box).reads()));
+      }
+      for (Restriction.Read read : reads) {
+        needs.computeIfAbsent(read.step(), _ -> new Needs(processors)).add(processor, read.box());
+      }
+    }
+  }
+
+  /** The region at one processor. */
+  final class Local {
+    final Task task = new Task();
+    private final int processor;
+    private final Map<Restriction.Read, Integer> built = new HashMap<>();
+
+    private Local(int processor) {
+      this.processor = processor;
+      needs.forEach((step, boxes) -> boxes.at(processor).forEach(box -> built.put(new Restriction.Read(step, box), build(step, box))));
+    }
+
+    private int build(int step, Box box) {
+      Variable leaf = leaves.get(step);
+      if (leaf != null) {
+        return task.read(leaf, box);
+      }
+      Restriction restriction = Restriction.of(program, program.step(step), box);
+      return restriction.builder().apply(task, restriction.reads().stream().map(read -> get(read.step(), read.box())).toList());
+    }
+
+    /** The local step for a box that was wanted. */
+    int get(int step, Box box) {
+      Box holder = Objects.requireNonNull(Objects.requireNonNull(needs.get(step)).holder(processor, box));
+      return built.computeIfAbsent(
+          new Restriction.Read(step, box), _ -> task.part(Objects.requireNonNull(built.get(new Restriction.Read(step, holder))), box.within(holder)));
+    }
+
+    /** Those for {@link Region#over}, not yet broadcast. */
+    List<Integer> over(List<Integer> operands, Box box) {
+      return operands.stream().map(operand -> get(operand, Restriction.unbroadcast(box, lowering.shapeOf(operand)))).toList();
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.lockstep.cluster.spmd;
+
+import java.lang.reflect.Array;
+import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.DType;
+import java.util.List;
+import dev.lockstep.Lockstep;
+import dev.lockstep.NdArray;
+import dev.lockstep.scalar.ScalarType;
+import java.io.Serializable;
+/** The elements of one box, in a Java array that nobody changes. */
+public record Block(Box box, Object elements) implements Serializable {
+  /** Copies what the two boxes have in common into an array that holds {@code target}. */
+  public void copyTo(Box target, Object array) {
+    Box common = box.intersection(target);
+    int last = box.rank() - 1;
+    if (common.isEmpty()) {
+      return;
+    }
+    // The last axes that are whole in both are one run.
+    long run = 1;
+    int outer = last;
+    for (boolean joins = true; outer >= 0 && joins; outer--) {
+      run *= common.extent(outer);
+      joins = common.extent(outer) == box.extent(outer) && common.extent(outer) == target.extent(outer);
+    }
+    long[] from = box.shape().strides();
+    long[] to = target.shape().strides();
+    for (long index = 0, runs = common.size() / run; index < runs; index++) {
+      long source = 0;
+      long destination = 0;
+      long rest = index;
+      for (int axis = last; axis >= 0; axis--) {
+        long at = common.start(axis) + (axis > outer ? 0 : rest % common.extent(axis));
+        rest /= axis > outer ? 1 : common.extent(axis);
+        source += (at - box.start(axis)) * from[axis];
+        destination += (at - target.start(axis)) * to[axis];
+      }
+      System.arraycopy(elements, (int) source, array, (int) destination, (int) run);
+    }
+  }
+
+  /** For the array API. */
+  public NdArray asArray(ScalarType type) {
+    return Lockstep.wrap(elements, DType.valueOf(type.name())).reshape(box.shape().toArray());
+  }
+
+  public static Block of(Box box, NdArray array) {
+    return new Block(box, array.into(Array.newInstance(array.dtype().primitive(), (int) box.size())));
+  }
+
+  /** A new array of the elements at some places in another. */
+  public static Object picked(Object elements, int[] places) {
+    Object picked = Array.newInstance(elements.getClass().componentType(), places.length);
+    for (int i = 0; i < places.length; i++) {
+      System.arraycopy(elements, places[i], picked, i, 1);
+    }
+    return picked;
+  }
+
+  /** The elements of all, end to end. */
+  public static Object joined(ScalarType type, List<Block> blocks) {
+    Object all = type.newArray(blocks.stream().mapToInt(block -> (int) block.box().size()).sum());
+    int at = 0;
+    for (Block block : blocks) {
+      System.arraycopy(block.elements(), 0, all, at, (int) block.box().size());
+      at += (int) block.box().size();
+    }
+    return all;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.lockstep.cluster.spmd;
+
+import dev.lockstep.scalar.ScalarType;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.cluster.layout.Layout;
+
+/**
+ * An array in the processors' memories. Besides the boxes of its layout, a processor may have been
+ * sent others.
+ */
+public record Variable(int id, ScalarType type, Layout layout) {
+  public Shape shape() {
+    return layout.shape();
+  }
+
+  @Override
+  public String toString() {
+    return "v" + id;
+  }
+}
