@@ -7,7 +7,7 @@ module dev.lockstep.cluster {
   requires static org.jspecify;
 
   exports dev.lockstep.cluster;
-  exports dev.lockstep.cluster.cost;
+  exports dev.lockstep.cluster.count;
 
   provides dev.lockstep.engine.Engine with
       dev.lockstep.cluster.sim.Simulator;

@@ -9,13 +9,21 @@ module dev.lockstep {
   exports dev.lockstep;
   exports dev.lockstep.skeleton;
   exports dev.lockstep.sparse;
-  exports dev.lockstep.engine to dev.lockstep.cluster, dev.lockstep.p3l;
-  exports dev.lockstep.graph to dev.lockstep.cluster;
-  exports dev.lockstep.plan to dev.lockstep.cluster;
-  exports dev.lockstep.schedule to dev.lockstep.cluster;
+  exports dev.lockstep.engine to
+      dev.lockstep.cluster,
+      dev.lockstep.io,
+      dev.lockstep.p3l;
+  exports dev.lockstep.graph to
+      dev.lockstep.cluster;
+  exports dev.lockstep.plan to
+      dev.lockstep.cluster;
+  exports dev.lockstep.schedule to
+      dev.lockstep.cluster;
   exports dev.lockstep.lift to
       dev.lockstep.p3l;
-  exports dev.lockstep.scalar to dev.lockstep.cluster, dev.lockstep.p3l;
+  exports dev.lockstep.scalar to
+      dev.lockstep.cluster,
+      dev.lockstep.p3l;
 
   uses dev.lockstep.engine.Engine;
 

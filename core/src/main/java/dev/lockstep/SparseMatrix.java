@@ -222,10 +222,24 @@ public final class SparseMatrix {
 
   /** The numbering that {@link #prepared()} chose, or else the caller's own. */
   public Renumbering renumbering() {
+    return renumbering != null ? renumbering : new Renumbering(requireSquare(), null, null);
+  }
+
+  private SparseMatrix requireSquare() {
     if (height() != width()) {
       throw Errors.argument("renumbering", this + " is not square");
     }
-    return renumbering != null ? renumbering : new Renumbering(this, null, null);
+    return this;
+  }
+
+  /**
+   * For many processors: the numbering in which stripes are the parts of a partition. Each part is
+   * filled up to the longest with points that have no entries, and are 0 in a vector.
+   *
+   * @param parts each point's part, from 0
+   */
+  public Renumbering renumbering(NdArray parts) {
+    return Renumbering.byParts(requireSquare(), parts);
   }
 
   /** Its layout and numbering, and why. */

@@ -40,6 +40,8 @@ public final class Main {
     COMMANDS.put("label", LabelCommand::new);
     COMMANDS.put("match", MatchCommand::new);
     COMMANDS.put("solve", SolveCommand::new);
+    COMMANDS.put("scale", ScaleCommand::new);
+    COMMANDS.put("papers", PapersCommand::new);
     COMMANDS.put("completion", CompletionCommand::new);
   }
 
@@ -67,9 +69,11 @@ public final class Main {
     String named = args.length > 0 && COMMANDS.containsKey(args[0]) ? args[0] : "completion";
     COMMANDS.forEach((name, command) -> {
       if (named.equals(name) || named.equals("completion")) {
-        // Whatever follows a program's name is passed to it untouched.
+        // What follows a program's name depends on its language.
         line.addSubcommand(
-            name, new CommandLine(command.get()).setStopAtPositional(name.equals("run")));
+            name,
+            new CommandLine(command.get())
+                .setStopAtPositional(name.equals("run") || name.equals("scale")));
       }
     });
     return line.setExpandAtFiles(false)

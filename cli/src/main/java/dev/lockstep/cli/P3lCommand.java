@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +62,8 @@ final class P3lCommand {
 
   @Mixin EngineOptions options;
 
-  /** Those that came before the program's name hold too. */
-  static void run(Path file, List<String> arguments, EngineOptions earlier, CommandLine parent)
+  static void run(
+      Path file, List<String> arguments, Consumer<EngineOptions> start, CommandLine parent)
       throws IOException {
     P3lCommand command = new P3lCommand();
     CommandLine line =
@@ -71,7 +72,7 @@ final class P3lCommand {
             .setOut(parent.getOut())
             .setErr(parent.getErr());
     if (!CommandLine.printHelpIfRequested(line.parseArgs(arguments.toArray(new String[0])))) {
-      command.options.after(earlier).apply();
+      start.accept(command.options);
       P3lProgram program = P3lProgram.load(file, cache());
       command.run(command.main == null ? program.main() : program.module(command.main));
     }

@@ -3,6 +3,7 @@ package dev.lockstep.cli;
 import dev.lockstep.DType;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
+import dev.lockstep.engine.Settings;
 import dev.lockstep.io.ArrayFiles;
 import dev.lockstep.p3l.P3lModule.Parameter;
 import java.io.IOException;
@@ -33,7 +34,7 @@ final class P3lInputs {
       } else if (Glob.isPattern(text)) {
         globs.put(parameter.name(), Glob.of(text));
       } else {
-        fixed.put(parameter.name(), array(parameter, Path.of(text)).eval());
+        fixed.put(parameter.name(), array(parameter, Path.of(text)));
         fixedFiles.add(Path.of(text));
       }
     }
@@ -97,7 +98,11 @@ final class P3lInputs {
 
   /** Files give a few shapes that hold just what was declared, with an axis more or less. */
   private static NdArray array(Parameter parameter, Path file) throws IOException {
-    NdArray x = ArrayFiles.read(file);
+    return Settings.onCpu(() -> asDeclared(parameter, ArrayFiles.read(file)).eval());
+  }
+
+  private static NdArray asDeclared(Parameter parameter, NdArray given) {
+    NdArray x = given;
     if (parameter.rank() == 1 && x.ndim() == 2 && Math.min(x.shape(0), x.shape(1)) == 1) {
       x = x.flatten();
     } else if (parameter.rank() == 3 && x.ndim() == 2) {

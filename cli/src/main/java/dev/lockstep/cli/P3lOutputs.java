@@ -2,6 +2,7 @@ package dev.lockstep.cli;
 
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
+import dev.lockstep.engine.Settings;
 import dev.lockstep.io.ArrayFiles;
 import dev.lockstep.p3l.P3lModule.Parameter;
 import java.io.IOException;
@@ -87,7 +88,7 @@ final class P3lOutputs {
             .append('\n');
       } else {
         Path folder = targets.get(index).toAbsolutePath().resolveSibling("");
-        if (inputs.isStream() && !Files.isDirectory(folder)) {
+        if (inputs.isStream() && !Files.isDirectory(folder) && !Settings.engine().isDryRun()) {
           Files.createDirectories(folder);
         }
         ArrayFiles.write(targets.get(index), result);

@@ -174,6 +174,7 @@ class RunCommandTest {
         "docs/blocks.md",
         "docs/grids.md",
         "docs/algebra.md",
+        "docs/cluster.md",
         "docs/files.md",
         "docs/skeletons.md"
       })

@@ -1,15 +1,16 @@
 package dev.lockstep.cluster;
 
-import java.util.stream.Collectors;
-import dev.lockstep.cluster.cost.Counts;
-import dev.lockstep.cluster.cost.Event;
+import dev.lockstep.cluster.count.Counts;
+import dev.lockstep.cluster.count.Event;
+import dev.lockstep.cluster.lower.Options;
 import dev.lockstep.cluster.sim.Ledger;
+import dev.lockstep.cluster.sim.Simulator;
+import dev.lockstep.engine.Settings;
 import java.util.List;
 import java.util.Locale;
-import dev.lockstep.cluster.lower.Options;
-import dev.lockstep.engine.Settings;
-import dev.lockstep.cluster.sim.Simulator;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
 /**
  * A simulated machine, with the counts of all that has been evaluated on it: {@code
  * Simulation.of("mesh:256,layout=stripes").run(() -> smooth(image).eval())}.
@@ -37,7 +38,9 @@ public final class Simulation {
     return ledger.counted();
   }
 
-  /** What the cost model expected of each. Where messages follow from the data, that is an estimate. */
+  /**
+   * What the cost model expected of each. Where messages follow from the data, that is an estimate.
+   */
   public List<Event> predicted() {
     return ledger.predicted();
   }
@@ -48,14 +51,26 @@ public final class Simulation {
     Counts total = events.stream().map(Event::counts).reduce(Counts.NONE, Counts::plus);
     return events.stream()
         .filter(Event::isCollective)
-        .map(event -> "    {\"kind\": \"%s\", \"algorithm\": \"%s\", %s}".formatted(event.kind(), event.algorithm(), fields(event.counts())))
-        .collect(Collectors.joining(",\n", "{\n  \"collectives\": [\n", "\n  ],\n  \"total\": {" + fields(total) + "}\n}\n"));
+        .map(event ->
+            "    {\"kind\": \"%s\", \"algorithm\": \"%s\", %s}"
+                .formatted(event.kind(), event.algorithm(), fields(event.counts())))
+        .collect(
+            Collectors.joining(
+                ",\n",
+                "{\n  \"collectives\": [\n",
+                "\n  ],\n  \"total\": {" + fields(total) + "}\n}\n"));
   }
 
   private static String fields(Counts counts) {
     return String.format(
         Locale.ROOT,
-        "\"transfers\": %d, \"messages\": %d, \"hops\": %d, \"words\": %d, \"cycles\": %d, \"operations\": %.0f, \"seconds\": %.6g",
-        counts.transfers(), counts.messages(), counts.hops(), counts.words(), counts.cycles(), counts.operations(), counts.nanos() / 1e9);
+        "\"transfers\": %d, \"messages\": %d, \"hops\": %d, \"words\": %d, \"cycles\": %d, \"operations\": %.0f, \"seconds\": %.5e",
+        counts.transfers(),
+        counts.messages(),
+        counts.hops(),
+        counts.words(),
+        counts.cycles(),
+        counts.operations(),
+        counts.nanos() / 1e9);
   }
 }

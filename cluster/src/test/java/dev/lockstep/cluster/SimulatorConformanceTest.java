@@ -1,16 +1,10 @@
 package dev.lockstep.cluster;
 
-import dev.lockstep.engine.Engine;
-import dev.lockstep.engine.Executable;
-import java.util.List;
-import dev.lockstep.graph.Program;
-import dev.lockstep.engine.Settings;
-import java.util.stream.Stream;
-import dev.lockstep.conformance.AlgebraConformance;
-import dev.lockstep.conformance.BlockConformance;
-import dev.lockstep.conformance.Conformance;
-import dev.lockstep.conformance.GridConformance;
 import dev.lockstep.conformance.EngineConformance;
+import dev.lockstep.engine.Engine;
+import dev.lockstep.engine.Settings;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The suites, on machines and with settings that change from case to case. */
 class SimulatorConformanceTest extends EngineConformance {
@@ -25,6 +19,7 @@ class SimulatorConformanceTest extends EngineConformance {
               "mesh:12,layout=3x4,route=forward,product=depth,halo=2",
               "ring:5,forms=coupled,route=rotations,costs=maspar",
               "crossbar:1",
+              "mesh:2,layout=replicated",
               "hypercube:16,layout=partitioned,costs=unit")
           .map(machine -> Settings.find("sim:" + machine))
           .toList();

@@ -95,6 +95,10 @@ final class Crew {
     for (int i = 1; i < members; i++) {
       OPENINGS.add(this);
     }
+    wakeEnough();
+  }
+
+  private void wakeEnough() {
     for (int awake = AWAKE.get(); awake < members - 1; awake = AWAKE.get()) {
       if (AWAKE.compareAndSet(awake, awake + 1)) {
         wakeHelper();
@@ -129,8 +133,9 @@ final class Crew {
       AWAKE.decrementAndGet();
     }
     // A caller may have counted on this helper just as it left.
-    if (!OPENINGS.isEmpty() && AWAKE.compareAndSet(0, 1)) {
-      wakeHelper();
+    Crew waiting = OPENINGS.peek();
+    if (waiting != null) {
+      waiting.wakeEnough();
     }
   }
 

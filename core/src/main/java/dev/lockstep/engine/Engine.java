@@ -13,6 +13,11 @@ public interface Engine {
     throw new IllegalArgumentException("the engine " + name() + " takes no options: " + options);
   }
 
+  /** Whether it only studies programs, so that no file is to be written. */
+  default boolean isDryRun() {
+    return false;
+  }
+
   /** Plans a program, or says why this engine cannot run it. Callers keep the result. */
   Executable prepare(Program program);
 }

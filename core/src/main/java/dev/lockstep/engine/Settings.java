@@ -59,7 +59,18 @@ public final class Settings {
   }
 
   public static <T> T withEngine(Engine engine, Supplier<T> work) {
-    return ScopedValue.where(ENGINE, engine).call(work::get);
+    return calling(engine, work::get);
+  }
+
+  /** The same for work with checked exceptions. */
+  public static <T, X extends Throwable> T calling(Engine engine, ScopedValue.CallableOp<T, X> work)
+      throws X {
+    return ScopedValue.where(ENGINE, engine).call(work);
+  }
+
+  /** For work that belongs in this JVM whichever engine is in force, such as decoding a file. */
+  public static <T, X extends Throwable> T onCpu(ScopedValue.CallableOp<T, X> work) throws X {
+    return engine().name().equals("cpu") ? work.call() : calling(find("cpu"), work);
   }
 
   public static <T> T withThreads(int threads, Supplier<T> work) {

@@ -81,7 +81,13 @@ public record Monoid(
 
   /** With some parts of its state for results, so that they can be merged elsewhere. */
   public Monoid giving(List<Integer> parts) {
-    return new Monoid(name, identity, steps, merge, Formula.of(state(), state -> Formula.pick(state, parts)), commutes);
+    return new Monoid(
+        name,
+        identity,
+        steps,
+        merge,
+        Formula.of(state(), state -> Formula.pick(state, parts)),
+        commutes);
   }
 
   Monoid inOrder() {

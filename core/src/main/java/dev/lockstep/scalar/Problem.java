@@ -2,13 +2,15 @@ package dev.lockstep.scalar;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** The kinds of error in the data. */
 public enum Problem {
   ARITHMETIC,
   INDEX,
   ARGUMENT;
 
-  private static final Pattern POSITION = Pattern.compile("at element (\\d+) \\(in row-major order\\)$");
+  private static final Pattern POSITION =
+      Pattern.compile("at element (\\d+) \\(in row-major order\\)$");
 
   /** That of an exception from {@link #at}; for any other, the greatest long. */
   public static long positionOf(Throwable thrown) {

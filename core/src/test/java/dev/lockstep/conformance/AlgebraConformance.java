@@ -9,7 +9,6 @@ import dev.lockstep.Border;
 import dev.lockstep.DType;
 import dev.lockstep.NdArray;
 import dev.lockstep.SparseMatrix;
-import dev.lockstep.engine.Engine;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -52,9 +51,7 @@ public abstract class AlgebraConformance extends Suite {
 
   private Stream<DynamicTest> cases(BiConsumer<Integer, Random> check) {
     return seeds(
-        FIRST_SEED,
-        CASES,
-        seed -> check.accept(seed, new Random(seed * 0x9E3779B97F4A7C15L)));
+        FIRST_SEED, CASES, seed -> check.accept(seed, new Random(seed * 0x9E3779B97F4A7C15L)));
   }
 
   private static DType anyType(Random random) {

@@ -19,7 +19,6 @@ import dev.lockstep.NdArray;
 import dev.lockstep.Pointers;
 import dev.lockstep.Scan;
 import dev.lockstep.Segments;
-import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -91,7 +91,8 @@ public abstract class Conformance extends Suite {
 
   protected final void check(long seed, long[] shape, int operations, int threads) {
     Engine engine = engineFor(seed);
-    List<Both> results = new RandomProgram(seed, shape, regroups() ? engine : null).grow(operations);
+    List<Both> results =
+        new RandomProgram(seed, shape, regroups() ? engine : null).grow(operations);
     Lockstep.withThreads(threads, () -> check(engine, results));
   }
 

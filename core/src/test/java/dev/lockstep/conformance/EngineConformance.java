@@ -19,7 +19,8 @@ public abstract class EngineConformance extends Conformance {
 
   @Override
   protected Engine engineFor(long seed) {
-    return engines().get(Math.floorMod(seed + Integer.getInteger("engines.shift", 0), engines().size()));
+    return engines()
+        .get(Math.floorMod(seed + Integer.getInteger("engines.shift", 0), engines().size()));
   }
 
   @Override

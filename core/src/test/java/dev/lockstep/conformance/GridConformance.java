@@ -20,7 +20,6 @@ import dev.lockstep.Similarity;
 import dev.lockstep.Slice;
 import dev.lockstep.TemplateMatch;
 import dev.lockstep.Window;
-import dev.lockstep.engine.Engine;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -43,8 +42,7 @@ public abstract class GridConformance extends Suite {
   protected abstract int largest();
 
   private Stream<DynamicTest> cases(int share, Consumer<Grid> check) {
-    return seeds(
-        FIRST_SEED, share * CASES / 2, seed -> check.accept(new Grid(seed, largest())));
+    return seeds(FIRST_SEED, share * CASES / 2, seed -> check.accept(new Grid(seed, largest())));
   }
 
   @TestFactory

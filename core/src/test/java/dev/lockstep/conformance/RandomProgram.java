@@ -1,7 +1,5 @@
 package dev.lockstep.conformance;
 
-import dev.lockstep.engine.Engine;
-import dev.lockstep.engine.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lockstep.Axes;
@@ -10,6 +8,8 @@ import dev.lockstep.DType;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
 import dev.lockstep.Slice;
+import dev.lockstep.engine.Engine;
+import dev.lockstep.engine.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -33,7 +33,7 @@ final class RandomProgram {
 
   /** With the engine that will run it, if that groups sums in its own way, and otherwise null. */
   RandomProgram(long seed, long[] shape, Engine regrouping) {
- this.regrouping = regrouping;
+    this.regrouping = regrouping;
     this.random = new Random(seed);
     this.maxSize = 3 * Plain.size(shape) + 200;
     this.edges = random.nextBoolean() ? 0 : random.nextBoolean() ? 0.001 : 0.1;

@@ -20,7 +20,10 @@ abstract class Suite {
   /** Runs a check for each of some seeds, with varying numbers of threads. */
   final Stream<DynamicTest> seeds(int first, int count, IntConsumer check) {
     return IntStream.range(first, first + count)
-        .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () ->
+        .mapToObj(seed ->
+            DynamicTest.dynamicTest(
+                "seed " + seed,
+                () ->
                     Settings.withEngine(
                         engineFor(seed),
                         () ->

@@ -5,6 +5,7 @@ import dev.lockstep.ComplexSparse;
 import dev.lockstep.NdArray;
 import dev.lockstep.SparseMatrix;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,8 +72,13 @@ public final class ArrayFiles {
     write(file, Contents.named(file, "", parts));
   }
 
+  /** Any text, such as a report, in UTF-8. */
+  public static void writeText(Path file, String text) throws IOException {
+    AtomicFiles.write(file, out -> out.write(text.getBytes(StandardCharsets.UTF_8)));
+  }
+
   /** What another file holds, with its names if this format has a place for them. */
   public static void write(Path file, Contents contents) throws IOException {
-    Formats.named(file).write(file, contents);
+    Formats.write(file, contents);
   }
 }

@@ -3,6 +3,7 @@ package dev.lockstep.io;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.lockstep.engine.Settings;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -42,6 +43,9 @@ final class AtomicFiles {
   }
 
   static void writeChannel(Path file, Content<WritableByteChannel> content) throws IOException {
+    if (Settings.engine().isDryRun()) {
+      return;
+    }
     boolean replaces = Files.exists(file);
     // Through a link, it is the linked file that is replaced.
     Path target = replaces ? file.toRealPath() : file.toAbsolutePath();

@@ -172,4 +172,17 @@ public final class Contents {
     }
     return SparseMatrix.ofDense(array);
   }
+
+  /** Those that may not be computed yet. */
+  List<NdArray> arrays() {
+    List<NdArray> arrays = new ArrayList<>();
+    for (Part part : parts.isEmpty() ? List.of(whole) : parts.values()) {
+      if (part instanceof Part.Real(NdArray array)) {
+        arrays.add(array);
+      } else if (part instanceof Part.Complexes(Complex array)) {
+        arrays.addAll(List.of(array.re(), array.im()));
+      }
+    }
+    return arrays;
+  }
 }

@@ -2,6 +2,9 @@ package dev.lockstep.io;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.lockstep.Lockstep;
+import dev.lockstep.NdArray;
+import dev.lockstep.engine.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -44,11 +47,23 @@ final class Formats {
 
   static Contents read(Path file, Request request) throws IOException {
     try {
-      Contents contents = of(file).read(file, request);
+      Contents contents = Settings.onCpu(() -> of(file).read(file, request));
       request.among(file, contents.names());
       return contents;
     } catch (OutOfMemoryError e) {
       throw tooLarge(file, e);
+    }
+  }
+
+  /** The arrays are computed by the engine in force, and encoded here. */
+  static void write(Path file, Contents contents) throws IOException {
+    Format format = named(file);
+    Lockstep.eval(contents.arrays().toArray(new NdArray[0]));
+    if (!Settings.engine().isDryRun()) {
+      Settings.onCpu(() -> {
+        format.write(file, contents);
+        return file;
+      });
     }
   }
 
@@ -85,7 +100,7 @@ final class Formats {
         file, "is " + other.orElse("in none of the formats " + extensions()));
   }
 
-  static Format named(Path file) throws ArrayFileException {
+  private static Format named(Path file) throws ArrayFileException {
     for (Format format : ALL) {
       if (format.extensions().stream().anyMatch(name(file)::endsWith)) {
         return format;

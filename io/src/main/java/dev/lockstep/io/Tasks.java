@@ -1,6 +1,8 @@
 package dev.lockstep.io;
 
 import dev.lockstep.Lockstep;
+import dev.lockstep.engine.Engine;
+import dev.lockstep.engine.Settings;
 import java.io.IOException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -19,6 +21,7 @@ final class Tasks {
 
   /** Returns once no task is running. None starts after a failure, which is thrown as it is. */
   static void run(int count, Task task) throws IOException {
+    Engine engine = Settings.engine();
     AtomicInteger next = new AtomicInteger();
     AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     Runnable work =
@@ -34,7 +37,13 @@ final class Tasks {
     try (ExecutorService helpers =
         Executors.newThreadPerTaskExecutor(Thread.ofPlatform().daemon().factory())) {
       for (int i = 1; i < Math.min(count, Lockstep.threads()); i++) {
-        helpers.execute(work);
+        helpers.execute(() ->
+            Settings.withEngine(
+                engine,
+                () -> {
+                  work.run();
+                  return work;
+                }));
       }
       work.run();
     }

@@ -1,13 +1,13 @@
 package dev.lockstep.cluster.cost;
 
+import dev.lockstep.Compiled;
+import dev.lockstep.Lockstep;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import dev.lockstep.Compiled;
+import java.util.concurrent.Exchanger;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.List;
-import dev.lockstep.Lockstep;
-import java.util.concurrent.Exchanger;
 
 /** Measures this machine, as if its threads were processors and copying were its network. */
 final class Calibration {
@@ -21,7 +21,10 @@ final class Calibration {
     double[] x = new double[ELEMENTS];
     double[] y = new double[ELEMENTS];
     Compiled fourOperations = Lockstep.compile(a -> a.times(a).plus(a).times(a).minus(a));
-    double operation = Lockstep.withEngine("cpu", () -> Lockstep.withThreads(1, () -> least(() -> fourOperations.into(y, x)))) / (4.0 * ELEMENTS);
+    double operation =
+        Lockstep.withEngine(
+                "cpu", () -> Lockstep.withThreads(1, () -> least(() -> fourOperations.into(y, x))))
+            / (4.0 * ELEMENTS);
     double copy = least(() -> System.arraycopy(x, 0, y, 0, ELEMENTS)) / (Double.BYTES * ELEMENTS);
     double message = least(Calibration::handOver) / HAND_OVERS;
     return new Rates(message / 2, message / 2, 0, 0, copy, operation);
@@ -46,7 +49,9 @@ final class Calibration {
 
   private static double least(Runnable work) {
     long least = Long.MAX_VALUE;
-    for (long begun = System.nanoTime(), start = begun; start - begun < NANOS_EACH; start = System.nanoTime()) {
+    for (long begun = System.nanoTime(), start = begun;
+        start - begun < NANOS_EACH;
+        start = System.nanoTime()) {
       work.run();
       least = Math.min(least, System.nanoTime() - start);
     }

@@ -2,6 +2,7 @@ package dev.lockstep.cluster.cost;
 
 import dev.lockstep.cluster.layout.Grid;
 import java.util.stream.IntStream;
+
 /** Which node of a hypercube each processor is. */
 public enum Embedding {
   /** Processors that differ in one bit are neighbours, as recursive doubling wants. */
@@ -13,7 +14,9 @@ public enum Embedding {
 
   public int[] nodes(int processors) {
     int columns = this == GRAY2D ? Grid.squarest(processors).columns() : processors;
-    return IntStream.range(0, processors).map(p -> this == BINARY ? p : gray(p / columns) * columns + gray(p % columns)).toArray();
+    return IntStream.range(0, processors)
+        .map(p -> this == BINARY ? p : gray(p / columns) * columns + gray(p % columns))
+        .toArray();
   }
 
   private static int gray(int number) {

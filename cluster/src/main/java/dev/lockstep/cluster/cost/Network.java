@@ -1,6 +1,7 @@
 package dev.lockstep.cluster.cost;
 
 import dev.lockstep.cluster.layout.Grid;
+
 /** How the nodes of a machine are linked. */
 public sealed interface Network {
   int MOST_NODES = 1 << 16;
@@ -10,18 +11,23 @@ public sealed interface Network {
     Grid given = Grid.parse(size);
     long count = given != null ? given.size() : size.matches("\\d{1,9}") ? Long.parseLong(size) : 0;
     if (count < 1 || count > MOST_NODES) {
-      throw new IllegalArgumentException("a machine has 1 to %d processors, not '%s'".formatted(MOST_NODES, size));
+      throw new IllegalArgumentException(
+          "a machine has 1 to %d processors, not '%s'".formatted(MOST_NODES, size));
     }
     int nodes = (int) count;
     if (name.equals("hypercube") && Integer.bitCount(nodes) != 1) {
-      throw new IllegalArgumentException("a hypercube's processors are a power of two, and not " + size);
+      throw new IllegalArgumentException(
+          "a hypercube's processors are a power of two, and not " + size);
     }
     return switch (name) {
       case "ring" -> new Mesh(new Grid(1, nodes), true);
-      case "mesh", "torus" -> new Mesh(given != null ? given : Grid.squarest(nodes), name.equals("torus"));
+      case "mesh", "torus" ->
+          new Mesh(given != null ? given : Grid.squarest(nodes), name.equals("torus"));
       case "hypercube" -> new Hypercube(nodes);
       case "crossbar" -> new Crossbar(nodes);
-      default -> throw new IllegalArgumentException("a network is a ring, mesh, torus, hypercube or crossbar, not '%s'".formatted(name));
+      default ->
+          throw new IllegalArgumentException(
+              "a network is a ring, mesh, torus, hypercube or crossbar, not '%s'".formatted(name));
     };
   }
 
@@ -72,12 +78,15 @@ public sealed interface Network {
     public int across(int from, int port, int to) {
       int step = port % 2 == 0 ? 1 : -1;
       int row = Math.floorMod(from / grid.columns() + (port < 2 ? 0 : step), grid.rows());
-      return row * grid.columns() + Math.floorMod(from % grid.columns() + (port < 2 ? step : 0), grid.columns());
+      return row * grid.columns()
+          + Math.floorMod(from % grid.columns() + (port < 2 ? step : 0), grid.columns());
     }
 
     @Override
     public String toString() {
-      return wraps && grid.rows() == 1 ? "ring of " + nodes() : (wraps ? "torus of " : "mesh of ") + grid;
+      return wraps && grid.rows() == 1
+          ? "ring of " + nodes()
+          : (wraps ? "torus of " : "mesh of ") + grid;
     }
   }
 

@@ -2,6 +2,7 @@ package dev.lockstep.cluster.cost;
 
 import dev.lockstep.plan.Cost;
 import java.util.stream.Stream;
+
 /**
  * What a machine takes for each thing, in nanoseconds. With the planner's {@link Cost} for local
  * work, this is the cost model.
@@ -10,7 +11,13 @@ import java.util.stream.Stream;
  * @param receive to take one in
  * @param perWord for each link that it crosses, as is {@code perByte}
  */
-public record Rates(double startUp, double receive, double perHop, double perWord, double perByte, double perOperation) {
+public record Rates(
+    double startUp,
+    double receive,
+    double perHop,
+    double perWord,
+    double perByte,
+    double perOperation) {
   /** Today's cores on a fast network. */
   public static final Rates CLUSTER = new Rates(2000, 500, 50, 0, 0.1, new Cost(1, 0).nanos());
 
@@ -20,7 +27,10 @@ public record Rates(double startUp, double receive, double perHop, double perWor
   /** Fitted to Maniatty's times, in which a shift of the array is ten of the machine's. */
   public static final Rates MASPAR = new Rates(1_176_000, 0, 30_200, 0, 0, 1_289_000);
 
-  /** Fitted to Saltz's fetches, where a cycle moves two words and a row is eight operations on each of 32 processors. */
+  /**
+   * Fitted to Saltz's fetches, where a cycle moves two words and a row is eight operations on each
+   * of 32 processors.
+   */
   public static final Rates CM2 = new Rates(213_000, 0, 0, 58_500 / 2.0, 0, 308_000 / 256.0);
 
   /** A preset's name, or six numbers between slashes. */
@@ -35,11 +45,16 @@ public record Rates(double startUp, double receive, double perHop, double perWor
       case "maspar" -> MASPAR;
       case "cm2", "cm-2" -> CM2;
       case "here" -> Calibration.rates();
-      default -> throw new IllegalArgumentException("costs are cluster, unit, maspar, cm2, here, or six numbers between slashes, not '%s'".formatted(text));
+      default ->
+          throw new IllegalArgumentException(
+              "costs are cluster, unit, maspar, cm2, here, or six numbers between slashes, not '%s'"
+                  .formatted(text));
     };
   }
 
-  /** For messages that follow one another, with the links of each counted in its words and bytes. */
+  /**
+   * For messages that follow one another, with the links of each counted in its words and bytes.
+   */
   double nanos(double messages, double hops, double words, double bytes) {
     return messages * (startUp + receive) + hops * perHop + words * perWord + bytes * perByte;
   }

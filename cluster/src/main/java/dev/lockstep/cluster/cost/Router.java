@@ -7,9 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+
 /**
- * Saltz's greedy communication compiler. In each cycle, a node joins each waiting word to every free
- * port that shortens its way, and over and over takes the pair with the fewest alternatives.
+ * Saltz's greedy communication compiler. In each cycle, a node joins each waiting word to every
+ * free port that shortens its way, and over and over takes the pair with the fewest alternatives.
  */
 final class Router {
   private static final int WORDS_PER_PORT = 2;
@@ -29,7 +30,10 @@ final class Router {
 
   void add(int at, int to, long words) {
     for (long i = 0; i < words && at != to; i++) {
-      waiting.computeIfAbsent(at, _ -> new HashMap<>()).computeIfAbsent(network.ports(at, to), _ -> new ArrayDeque<>()).add(new Word(to, clock++));
+      waiting
+          .computeIfAbsent(at, _ -> new HashMap<>())
+          .computeIfAbsent(network.ports(at, to), _ -> new ArrayDeque<>())
+          .add(new Word(to, clock++));
     }
   }
 
@@ -58,7 +62,10 @@ final class Router {
         for (int rest = open; rest != 0; rest &= rest - 1) {
           int port = Integer.numberOfTrailingZeros(rest);
           int degree = Integer.bitCount(open) + degrees[port];
-          if (best == null || degree < least || (degree == least && each.getValue().getFirst().age() < best.getValue().getFirst().age())) {
+          if (best == null
+              || degree < least
+              || (degree == least
+                  && each.getValue().getFirst().age() < best.getValue().getFirst().age())) {
             best = each;
             bestPort = port;
             least = degree;

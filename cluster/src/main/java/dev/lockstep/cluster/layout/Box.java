@@ -1,13 +1,14 @@
 package dev.lockstep.cluster.layout;
 
+import dev.lockstep.graph.Shape;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.function.IntToLongFunction;
-import java.util.List;
-import java.io.Serializable;
-import dev.lockstep.graph.Shape;
+
 /** The indices of an array from a start up to a stop, along each axis. */
 public final class Box implements Serializable {
   private static final long serialVersionUID = 1;
@@ -80,7 +81,10 @@ public final class Box implements Serializable {
   }
 
   public Box movedBy(IntToLongFunction distance) {
-    return of(rank(), axis -> start[axis] + distance.applyAsLong(axis), axis -> stop[axis] + distance.applyAsLong(axis));
+    return of(
+        rank(),
+        axis -> start[axis] + distance.applyAsLong(axis),
+        axis -> stop[axis] + distance.applyAsLong(axis));
   }
 
   /** In the indices of an array that holds just {@code outer}. */
@@ -89,12 +93,18 @@ public final class Box implements Serializable {
   }
 
   public Box intersection(Box other) {
-    return of(rank(), axis -> Math.max(start[axis], other.start[axis]), axis -> Math.min(stop[axis], other.stop[axis]));
+    return of(
+        rank(),
+        axis -> Math.max(start[axis], other.start[axis]),
+        axis -> Math.min(stop[axis], other.stop[axis]));
   }
 
   /** The least box that holds both. */
   public Box hull(Box other) {
-    return of(rank(), axis -> Math.min(start[axis], other.start[axis]), axis -> Math.max(stop[axis], other.stop[axis]));
+    return of(
+        rank(),
+        axis -> Math.min(start[axis], other.start[axis]),
+        axis -> Math.max(stop[axis], other.stop[axis]));
   }
 
   public boolean contains(Box other) {
@@ -138,7 +148,9 @@ public final class Box implements Serializable {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof Box that && Arrays.equals(start, that.start) && Arrays.equals(stop, that.stop);
+    return other instanceof Box that
+        && Arrays.equals(start, that.start)
+        && Arrays.equals(stop, that.stop);
   }
 
   @Override
@@ -153,6 +165,8 @@ public final class Box implements Serializable {
 
   @Override
   public String toString() {
-    return IntStream.range(0, rank()).mapToObj(axis -> start[axis] + ":" + stop[axis]).collect(Collectors.joining(", ", "[", "]"));
+    return IntStream.range(0, rank())
+        .mapToObj(axis -> start[axis] + ":" + stop[axis])
+        .collect(Collectors.joining(", ", "[", "]"));
   }
 }

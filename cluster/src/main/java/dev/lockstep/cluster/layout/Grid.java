@@ -1,8 +1,9 @@
 package dev.lockstep.cluster.layout;
 
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Processors in rows and columns, numbered row by row. */
 public record Grid(int rows, int columns) {
   /** As near to a square as the count allows, and no taller than wide. */
@@ -17,7 +18,9 @@ public record Grid(int rows, int columns) {
   /** From text such as {@code 4x16}, or else null. */
   public static @Nullable Grid parse(String text) {
     Matcher both = Pattern.compile("([1-9]\\d{0,4})[x×]([1-9]\\d{0,4})").matcher(text);
-    return both.matches() ? new Grid(Integer.parseInt(both.group(1)), Integer.parseInt(both.group(2))) : null;
+    return both.matches()
+        ? new Grid(Integer.parseInt(both.group(1)), Integer.parseInt(both.group(2)))
+        : null;
   }
 
   public long size() {

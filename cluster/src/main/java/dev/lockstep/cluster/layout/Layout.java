@@ -1,14 +1,18 @@
 package dev.lockstep.cluster.layout;
 
+import dev.lockstep.graph.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.lockstep.graph.Shape;
-/** Which processor has which boxes of an array. Unless all have all of it, each element has one owner. */
+
+/**
+ * Which processor has which boxes of an array. Unless all have all of it, each element has one
+ * owner.
+ */
 public final class Layout {
   /** The processor that talks to the outside. */
   public static final int ROOT = 0;
@@ -26,10 +30,12 @@ public final class Layout {
   private final List<Piece> pieces;
   private final int columns;
 
-  // Made when first needed: where pieces start along each axis, and the piece in each cell of that grid.
+  // Made when first needed: where pieces start along each axis, and the piece in each cell of that
+  // grid.
   private volatile @Nullable Index index;
 
-  private record Index(List<long[]> cuts, Shape grid, List<Integer> cells, Map<Integer, List<Box>> boxes) {}
+  private record Index(
+      List<long[]> cuts, Shape grid, List<Integer> cells, Map<Integer, List<Box>> boxes) {}
 
   private Layout(Shape shape, Spread spread, List<Piece> pieces, int columns) {
     this.shape = shape;
@@ -48,7 +54,11 @@ public final class Layout {
 
   /** The processors stand in rows of {@code columns}. Empty pieces are dropped. */
   public static Layout of(Shape shape, List<Piece> pieces, int columns) {
-    return new Layout(shape, Spread.IN_PIECES, pieces.stream().filter(piece -> !piece.box().isEmpty()).toList(), columns);
+    return new Layout(
+        shape,
+        Spread.IN_PIECES,
+        pieces.stream().filter(piece -> !piece.box().isEmpty()).toList(),
+        columns);
   }
 
   public Shape shape() {
@@ -80,18 +90,29 @@ public final class Layout {
   }
 
   public List<Box> boxesOf(int processor) {
-    return isEverywhere() ? List.of(pieces.getFirst().box()) : index().boxes().getOrDefault(processor, List.of());
+    return isEverywhere()
+        ? List.of(pieces.getFirst().box())
+        : index().boxes().getOrDefault(processor, List.of());
   }
 
   /** The same owners, for an array that is one box of this one. */
   public Layout cropped(Box box) {
-    return of(box.shape(), pieces.stream().map(piece -> new Piece(piece.processor(), piece.box().intersection(box).within(box))).toList(), columns);
+    return of(
+        box.shape(),
+        pieces.stream()
+            .map(piece -> new Piece(piece.processor(), piece.box().intersection(box).within(box)))
+            .toList(),
+        columns);
   }
 
   /** The places among {@link #pieces} of those that overlap a box. */
   public int[] overlapping(Box box) {
     Index known = index();
-    Box cells = Box.of(box.rank(), axis -> cell(known, axis, box.start(axis)), axis -> cell(known, axis, box.stop(axis) - 1) + 1);
+    Box cells =
+        Box.of(
+            box.rank(),
+            axis -> cell(known, axis, box.start(axis)),
+            axis -> cell(known, axis, box.stop(axis) - 1) + 1);
     long[] strides = known.grid().strides();
     int[] found = new int[(int) cells.size()];
     for (int i = 0; i < found.length; i++) {
@@ -103,7 +124,9 @@ public final class Layout {
       }
       found[i] = known.cells().get((int) place);
     }
-    return known.cells().size() == pieces.size() ? found : Arrays.stream(found).distinct().toArray();
+    return known.cells().size() == pieces.size()
+        ? found
+        : Arrays.stream(found).distinct().toArray();
   }
 
   /** The place among {@link #pieces} of the one with the element at a row-major position. */
@@ -129,12 +152,22 @@ public final class Layout {
     Index known = index;
     if (known == null) {
       List<long[]> cuts =
-          IntStream.range(0, shape.rank()).mapToObj(axis -> pieces.stream().mapToLong(piece -> piece.box().start(axis)).sorted().distinct().toArray()).toList();
+          IntStream.range(0, shape.rank())
+              .mapToObj(axis ->
+                  pieces.stream()
+                      .mapToLong(piece -> piece.box().start(axis))
+                      .sorted()
+                      .distinct()
+                      .toArray())
+              .toList();
       Shape grid = Shape.of(cuts.stream().map(starts -> (long) starts.length).toList());
       known = new Index(cuts, grid, Arrays.asList(new Integer[(int) grid.size()]), new HashMap<>());
       for (int i = 0; i < pieces.size(); i++) {
         mark(known, i, 0, 0);
-        known.boxes().computeIfAbsent(pieces.get(i).processor(), _ -> new ArrayList<>(1)).add(pieces.get(i).box());
+        known
+            .boxes()
+            .computeIfAbsent(pieces.get(i).processor(), _ -> new ArrayList<>(1))
+            .add(pieces.get(i).box());
       }
       index = known;
     }
@@ -147,7 +180,9 @@ public final class Layout {
       return;
     }
     Box box = pieces.get(piece).box();
-    for (long cell = cell(known, axis, box.start(axis)); cell <= cell(known, axis, box.stop(axis) - 1); cell++) {
+    for (long cell = cell(known, axis, box.start(axis));
+        cell <= cell(known, axis, box.stop(axis) - 1);
+        cell++) {
       mark(known, piece, axis + 1, place * known.grid().extent(axis) + cell);
     }
   }
@@ -156,6 +191,10 @@ public final class Layout {
   public String toString() {
     return isEverywhere()
         ? "everywhere"
-        : isAtRoot() ? "at the root" : "in %d block%s of %s".formatted(pieces.size(), pieces.size() == 1 ? "" : "s", pieces.getFirst().box().shape());
+        : isAtRoot()
+            ? "at the root"
+            : "in %d block%s of %s"
+                .formatted(
+                    pieces.size(), pieces.size() == 1 ? "" : "s", pieces.getFirst().box().shape());
   }
 }

@@ -1,23 +1,26 @@
 package dev.lockstep.cluster.layout;
 
+import dev.lockstep.cluster.layout.Layout.Piece;
+import dev.lockstep.graph.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.cluster.layout.Layout.Piece;
+import java.util.stream.IntStream;
 
 /**
- * The ways to spread an array over some processors. All blocks but the last along an axis are equally
- * long, so that an array and a slightly smaller one line up.
+ * The ways to spread an array over some processors. All blocks but the last along an axis are
+ * equally long.
  */
 public record Layouts(int processors) {
   /** Blocks for each processor in a block-cyclic layout. */
   private static final int CYCLES = 8;
 
-  /** An axis is worth cutting if it has so many elements for each part, or is not much shorter than others. */
+  /**
+   * An axis is worth cutting if it has so many elements for each part, or is not much shorter than
+   * others.
+   */
   private static final int AMPLE = 8;
 
   private static final int COMPARABLE = 4;
@@ -25,7 +28,8 @@ public record Layouts(int processors) {
   /** With so many parts along each axis. */
   public static Layout blocks(Shape shape, int[] parts) {
     int[] cut = IntStream.range(0, parts.length).filter(axis -> parts[axis] > 1).toArray();
-    return Layout.of(shape, pieces(Box.whole(shape), parts), cut.length > 1 ? parts[cut[cut.length - 1]] : 1);
+    return Layout.of(
+        shape, pieces(Box.whole(shape), parts), cut.length > 1 ? parts[cut[cut.length - 1]] : 1);
   }
 
   private static List<Piece> pieces(Box whole, int[] parts) {
@@ -36,7 +40,10 @@ public record Layouts(int processors) {
       for (Piece piece : pieces) {
         for (int part = 0; part * length < whole.extent(axis); part++) {
           long start = whole.start(axis) + part * length;
-          finer.add(new Piece(piece.processor() * parts[axis] + part, piece.box().with(axis, start, Math.min(start + length, whole.stop(axis)))));
+          finer.add(
+              new Piece(
+                  piece.processor() * parts[axis] + part,
+                  piece.box().with(axis, start, Math.min(start + length, whole.stop(axis)))));
         }
       }
       pieces = finer;
@@ -58,7 +65,12 @@ public record Layouts(int processors) {
 
   /** Stripes whose processors are in the row-major order of their elements. */
   public Layout inOrder(Shape shape) {
-    return along(shape, IntStream.range(0, shape.rank()).filter(axis -> shape.extent(axis) > 1).findFirst().orElse(0));
+    return along(
+        shape,
+        IntStream.range(0, shape.rank())
+            .filter(axis -> shape.extent(axis) > 1)
+            .findFirst()
+            .orElse(0));
   }
 
   /** Stripes, for an array without a second axis that is worth cutting. */
@@ -78,7 +90,10 @@ public record Layouts(int processors) {
         IntStream.rangeClosed(1, processors)
             .filter(count -> processors % count == 0)
             .boxed()
-            .min(Comparator.comparingLong(count -> Math.ceilDiv(shape.extent(first(shape)), count) + Math.ceilDiv(shape.extent(second), processors / count)))
+            .min(
+                Comparator.comparingLong(count ->
+                    Math.ceilDiv(shape.extent(first(shape)), count)
+                        + Math.ceilDiv(shape.extent(second), processors / count)))
             .orElseThrow();
     return on(shape, new Grid(rows, processors / rows), second);
   }
@@ -99,8 +114,14 @@ public record Layouts(int processors) {
 
   /** Thin stripes, dealt out in turn. */
   public Layout cyclic(Shape shape) {
-    List<Piece> pieces = pieces(Box.whole(shape), parts(shape, Map.of(first(shape), CYCLES * processors)));
-    return Layout.of(shape, pieces.stream().map(piece -> new Piece(piece.processor() % processors, piece.box())).toList(), 1);
+    List<Piece> pieces =
+        pieces(Box.whole(shape), parts(shape, Map.of(first(shape), CYCLES * processors)));
+    return Layout.of(
+        shape,
+        pieces.stream()
+            .map(piece -> new Piece(piece.processor() % processors, piece.box()))
+            .toList(),
+        1);
   }
 
   /** Whether its first axis is a few separate tasks. */
@@ -113,18 +134,29 @@ public record Layouts(int processors) {
     if (!hasSubtasks(shape)) {
       return squares(shape);
     }
-    int machines = IntStream.rangeClosed(1, (int) Math.min(processors, shape.extent(0))).filter(count -> processors % count == 0).max().orElseThrow();
+    int machines =
+        IntStream.rangeClosed(1, (int) Math.min(processors, shape.extent(0)))
+            .filter(count -> processors % count == 0)
+            .max()
+            .orElseThrow();
     Grid grid = Grid.squarest(processors / machines);
     int second = second(shape, grid.columns());
     return blocks(
         shape,
-        parts(shape, second < 0 ? Map.of(0, machines, first(shape), processors / machines) : Map.of(0, machines, first(shape), grid.rows(), second, grid.columns())));
+        parts(
+            shape,
+            second < 0
+                ? Map.of(0, machines, first(shape), processors / machines)
+                : Map.of(0, machines, first(shape), grid.rows(), second, grid.columns())));
   }
 
   /** Whether stripes would leave many processors idle, which could share rows. */
   public boolean hasOddRows(Shape shape) {
     long rows = shape.extent(first(shape));
-    return first(shape) < shape.rank() - 1 && rows % processors > 0 && 2 * (rows % processors) <= processors && rows < (long) AMPLE * processors;
+    return first(shape) < shape.rank() - 1
+        && rows % processors > 0
+        && 2 * (rows % processors) <= processors
+        && rows < (long) AMPLE * processors;
   }
 
   /** Siegel §8: equally many whole rows each, and the rows that are left over cut up among all. */
@@ -135,16 +167,22 @@ public record Layouts(int processors) {
     int axis = first(shape);
     int rest = (int) (shape.extent(axis) % processors);
     long whole = shape.extent(axis) - rest;
-    List<Piece> pieces = new ArrayList<>(pieces(Box.whole(shape).with(axis, 0, whole), parts(shape, Map.of(axis, processors))));
-    pieces.addAll(pieces(Box.whole(shape).with(axis, whole, whole + rest), parts(shape, Map.of(axis, rest, shape.rank() - 1, processors / rest))));
+    List<Piece> pieces =
+        new ArrayList<>(
+            pieces(Box.whole(shape).with(axis, 0, whole), parts(shape, Map.of(axis, processors))));
+    pieces.addAll(
+        pieces(
+            Box.whole(shape).with(axis, whole, whole + rest),
+            parts(shape, Map.of(axis, rest, shape.rank() - 1, processors / rest))));
     return Layout.of(shape, pieces, 1);
   }
 
-  /** The axis that stripes cut. */
-  public int first(Shape shape) {
+  private int first(Shape shape) {
     long longest = Arrays.stream(shape.toArray()).max().orElse(1);
     return IntStream.range(0, shape.rank())
-        .filter(axis -> shape.extent(axis) >= (long) AMPLE * processors || shape.extent(axis) * COMPARABLE >= longest)
+        .filter(axis ->
+            shape.extent(axis) >= (long) AMPLE * processors
+                || shape.extent(axis) * COMPARABLE >= longest)
         .findFirst()
         .orElse(0);
   }
@@ -153,7 +191,10 @@ public record Layouts(int processors) {
   private int second(Shape shape, int parts) {
     int first = first(shape);
     return IntStream.range(first + 1, shape.rank())
-        .filter(axis -> shape.extent(axis) > 1 && (shape.extent(axis) >= (long) AMPLE * parts || shape.extent(axis) * COMPARABLE >= shape.extent(first)))
+        .filter(axis ->
+            shape.extent(axis) > 1
+                && (shape.extent(axis) >= (long) AMPLE * parts
+                    || shape.extent(axis) * COMPARABLE >= shape.extent(first)))
         .findFirst()
         .orElse(-1);
   }

@@ -2,17 +2,17 @@ package dev.lockstep.cluster.layout;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.UnaryOperator;
-/** The boxes of one array that each processor needs. Boxes that nearly fill their hull become that. */
-public final class Needs {
-  private final List<List<Box>> boxes;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-  public Needs(int processors) {
-    this.boxes = new ArrayList<>(Collections.nCopies(processors, List.of()));
-  }
+/**
+ * The boxes of one array that each processor needs. Boxes that nearly fill their hull become that.
+ */
+public final class Needs {
+  /** Up to the last processor that needs any. */
+  private final List<List<Box>> boxes = new ArrayList<>();
 
   /** Each processor's own. */
   public static Needs of(Layout layout, int processors) {
@@ -21,29 +21,34 @@ public final class Needs {
 
   /** A box for each that a processor owns. */
   public static Needs of(Layout layout, int processors, UnaryOperator<Box> needed) {
-    Needs needs = new Needs(processors);
+    Needs needs = new Needs();
     if (layout.isEverywhere()) {
-      Collections.fill(needs.boxes, List.of(needed.apply(Box.whole(layout.shape()))));
+      needs.boxes.addAll(
+          Collections.nCopies(processors, List.of(needed.apply(Box.whole(layout.shape())))));
     } else {
       layout.pieces().forEach(piece -> needs.add(piece.processor(), needed.apply(piece.box())));
     }
     return needs;
   }
 
-  public int processors() {
+  /** No processor from this one on needs anything. */
+  public int end() {
     return boxes.size();
   }
 
   public List<Box> at(int processor) {
-    return boxes.get(processor);
+    return processor < end() ? boxes.get(processor) : List.of();
   }
 
   public void add(int processor, Box box) {
-    List<Box> own = boxes.get(processor);
+    List<Box> own = at(processor);
     if (box.isEmpty() || holder(processor, box) != null) {
       return;
     }
     if (own.isEmpty()) {
+      while (end() <= processor) {
+        boxes.add(List.of());
+      }
       boxes.set(processor, List.of(box));
       return;
     }
@@ -62,7 +67,7 @@ public final class Needs {
   }
 
   public void addAll(Needs other) {
-    for (int processor = 0; processor < processors(); processor++) {
+    for (int processor = 0; processor < other.end(); processor++) {
       for (Box box : other.at(processor)) {
         add(processor, box);
       }
@@ -71,7 +76,7 @@ public final class Needs {
 
   /** The processor's box that contains this one, if any. */
   public @Nullable Box holder(int processor, Box box) {
-    for (Box own : boxes.get(processor)) {
+    for (Box own : at(processor)) {
       if (own.contains(box)) {
         return own;
       }
@@ -81,15 +86,21 @@ public final class Needs {
 
   public long sizeAt(int processor) {
     long size = 0;
-    for (Box box : boxes.get(processor)) {
+    for (Box box : at(processor)) {
       size += box.size();
     }
     return size;
   }
 
+  public void addSizesTo(long[] sizes) {
+    for (int processor = 0; processor < end(); processor++) {
+      sizes[processor] += sizeAt(processor);
+    }
+  }
+
   /** Over all the processors, counting an element for each that needs it. */
   public double total() {
-    return IntStream.range(0, processors()).mapToDouble(this::sizeAt).sum();
+    return IntStream.range(0, end()).mapToDouble(this::sizeAt).sum();
   }
 
   public int mostBoxes() {

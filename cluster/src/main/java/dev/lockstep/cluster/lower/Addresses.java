@@ -1,15 +1,19 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.Arrays;
 import dev.lockstep.cluster.layout.Box;
 import dev.lockstep.cluster.layout.Layout;
+import java.util.Arrays;
+import java.util.SortedMap;
 import java.util.TreeMap;
+
 /** Finds the owners of row-major positions that are data. */
 final class Addresses {
   private Addresses() {}
 
-  /** For each piece, where among the positions its own are. Those outside the array are left out. */
-  static TreeMap<Integer, int[]> byPiece(Layout layout, int[] positions) {
+  /**
+   * For each piece, where among the positions its own are. Those outside the array are left out.
+   */
+  static SortedMap<Integer, int[]> byPiece(Layout layout, int[] positions) {
     long[] keys = new long[positions.length];
     int count = 0;
     for (int place = 0; place < positions.length; place++) {
@@ -23,7 +27,9 @@ final class Addresses {
       while (end < count && keys[end] >> Integer.SIZE == keys[first] >> Integer.SIZE) {
         end++;
       }
-      places.put((int) (keys[first] >> Integer.SIZE), Arrays.stream(keys, first, end).mapToInt(key -> (int) key).toArray());
+      places.put(
+          (int) (keys[first] >> Integer.SIZE),
+          Arrays.stream(keys, first, end).mapToInt(key -> (int) key).toArray());
     }
     return places;
   }

@@ -3,10 +3,21 @@ package dev.lockstep.cluster.lower;
 import dev.lockstep.cluster.layout.Grid;
 import java.util.List;
 import java.util.Locale;
-/** Something that the cost model chooses, unless a user forces it. The first value is the usual one. */
+
+/**
+ * Something that the cost model chooses, unless a user forces it. The first value is the usual one.
+ */
 public enum Choice {
   /** Or rows and columns, as in {@code 4x16}. */
-  LAYOUT("squares", "stripes", "rectangles", "partitioned", "hybrid", "cyclic", "columns"),
+  LAYOUT(
+      "squares",
+      "stripes",
+      "rectangles",
+      "partitioned",
+      "hybrid",
+      "cyclic",
+      "columns",
+      "replicated"),
   WINDOW("halo", "split", "intersect", "prefix", "commutative", "sequential"),
   /** How many turns of a loop one exchange serves. Any count up to 64 can be forced. */
   HALO("1", "2", "4", "8", "16"),
@@ -24,7 +35,9 @@ public enum Choice {
   }
 
   boolean allows(String value) {
-    return values.contains(value) || (this == LAYOUT && Grid.parse(value) != null) || (this == HALO && value.matches("[1-9]|[1-5]\\d|6[0-4]"));
+    return values.contains(value)
+        || (this == LAYOUT && Grid.parse(value) != null)
+        || (this == HALO && value.matches("[1-9]|[1-5]\\d|6[0-4]"));
   }
 
   @Override

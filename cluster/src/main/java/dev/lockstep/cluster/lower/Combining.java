@@ -1,29 +1,29 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import dev.lockstep.cluster.layout.Box;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.lockstep.cluster.layout.Layout.Piece;
 import dev.lockstep.cluster.spmd.Load;
-import java.util.Map;
 import dev.lockstep.cluster.spmd.Message;
 import dev.lockstep.cluster.spmd.Parcel;
 import dev.lockstep.cluster.spmd.Processor;
 import dev.lockstep.cluster.spmd.Round;
-import java.util.SequencedMap;
 import dev.lockstep.graph.Shape;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
 import java.util.TreeMap;
-import dev.lockstep.cluster.layout.Layout.Piece;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Siegel §5: the ways to merge the partial states of groups of processors. Neighbours merge first, so
- * the operator need not commute.
+ * Siegel §5: the ways to merge the partial states of groups of processors. Neighbours merge first,
+ * so the operator need not commute.
  */
 final class Combining {
   /** Processors, in order, that each have a state for the same box. */
@@ -47,15 +47,21 @@ final class Combining {
   }
 
   /** The ways that leave each result with one processor, or else with all in its group. */
-  static SequencedMap<String, Supplier<Combining>> ways(List<Merge> merges, List<Group> groups, boolean toAll) {
+  static SequencedMap<String, Supplier<Combining>> ways(
+      List<Merge> merges, List<Group> groups, boolean toAll) {
     SequencedMap<String, Supplier<Combining>> ways = new LinkedHashMap<>();
-    ways.put("doubling", () -> new Combining(merges, groups).each(toAll ? Combining::butterfly : Combining::doubling));
+    ways.put(
+        "doubling",
+        () ->
+            new Combining(merges, groups).each(toAll ? Combining::butterfly : Combining::doubling));
     if (!toAll) {
       ways.put("halving", () -> new Combining(merges, groups).each(Combining::halving));
     }
     long members = groups.stream().mapToLong(group -> group.members().size()).max().orElse(0);
     if (!toAll || members * members * merges.size() <= Movement.MOST_MESSAGES / 64) {
-      ways.put("direct", () -> new Combining(merges, groups).each((own, group) -> own.direct(group, toAll)));
+      ways.put(
+          "direct",
+          () -> new Combining(merges, groups).each((own, group) -> own.direct(group, toAll)));
     }
     return ways;
   }
@@ -70,11 +76,15 @@ final class Combining {
   }
 
   private List<Share> whole(Group group) {
-    return IntStream.range(0, merges.size()).mapToObj(merge -> new Share(merge, group.box())).toList();
+    return IntStream.range(0, merges.size())
+        .mapToObj(merge -> new Share(merge, group.box()))
+        .toList();
   }
 
   private List<Message> messages(int from, int to, List<Share> shares) {
-    return shares.stream().flatMap(share -> merges.get(share.merge()).messages(from, to, share.box()).stream()).toList();
+    return shares.stream()
+        .flatMap(share -> merges.get(share.merge()).messages(from, to, share.box()).stream())
+        .toList();
   }
 
   private void send(int round, int from, int to, List<Share> shares) {
@@ -98,7 +108,9 @@ final class Combining {
   /** One step, for a machine on which a message takes long to start. */
   private void direct(Group group, boolean toAll) {
     for (int to : toAll ? group.members() : group.members().subList(0, 1)) {
-      group.members().stream().filter(from -> from != to).forEach(from -> send(0, from, to, whole(group)));
+      group.members().stream()
+          .filter(from -> from != to)
+          .forEach(from -> send(0, from, to, whole(group)));
     }
     leave(group.members().getFirst(), whole(group));
   }
@@ -111,7 +123,8 @@ final class Combining {
     for (int pair = 0; pair < pairs; pair++) {
       left.add(members.get(2 * pair));
       send(0, members.get(2 * pair + 1), left.getLast(), whole(group));
-      copied.addAll(toAll ? messages(left.getLast(), members.get(2 * pair + 1), whole(group)) : List.of());
+      copied.addAll(
+          toAll ? messages(left.getLast(), members.get(2 * pair + 1), whole(group)) : List.of());
     }
     left.addAll(members.subList(2 * pairs, members.size()));
     return left;
@@ -158,7 +171,10 @@ final class Combining {
       for (int axis = 0; axis < box.rank(); axis++) {
         if (box.extent(axis) > 1) {
           long middle = box.stop(axis) - box.extent(axis) / 2;
-          return Stream.of(box.with(axis, box.start(axis), middle), box.with(axis, middle, box.stop(axis))).map(half -> List.of(new Share(share.merge(), half))).toList();
+          return Stream.of(
+                  box.with(axis, box.start(axis), middle), box.with(axis, middle, box.stop(axis)))
+              .map(half -> List.of(new Share(share.merge(), half)))
+              .toList();
         }
       }
     }
@@ -168,7 +184,10 @@ final class Combining {
 
   List<Round> rounds() {
     List<Round> rounds = new ArrayList<>();
-    merged.values().forEach(messages -> rounds.add(new Round.Fixed(messages, load(merges, messages, 1), this::merge)));
+    merged
+        .values()
+        .forEach(messages ->
+            rounds.add(new Round.Fixed(messages, load(merges, messages, 1), this::merge)));
     rounds.add(new Round.Fixed(copied, Load.NONE, copying(merges)));
     return rounds;
   }
@@ -180,22 +199,30 @@ final class Combining {
       double each = merge.operations(Box.whole(Shape.SCALAR)) * times;
       messages.stream()
           .filter(message -> message.variable().equals(merge.parts().getFirst()))
-          .forEach(message -> operations.merge(message.to(), each * (double) message.box().size(), Double::sum));
+          .forEach(message ->
+              operations.merge(message.to(), each * (double) message.box().size(), Double::sum));
     }
     return new Load(operations.values().stream().max(Double::compare).orElse(0.0), 0);
   }
 
   private void merge(Processor processor, List<Parcel> inbox) {
     for (Merge merge : merges) {
-      merge.received(inbox).forEach((box, states) -> {
-        states.put(processor.number(), merge.read(processor, box));
-        merge.write(processor, box, merge.all(processor, box, List.copyOf(states.values())));
-      });
+      merge
+          .received(inbox)
+          .forEach((box, states) -> {
+            states.put(processor.number(), merge.read(processor, box));
+            merge.write(processor, box, merge.all(processor, box, List.copyOf(states.values())));
+          });
     }
   }
 
   /** For a round whose states take the place of the receiver's. */
   static BiConsumer<Processor, List<Parcel>> copying(List<Merge> merges) {
-    return (processor, inbox) -> merges.forEach(merge -> merge.received(inbox).forEach((box, states) -> merge.write(processor, box, states.firstEntry().getValue())));
+    return (processor, inbox) ->
+        merges.forEach(merge ->
+            merge
+                .received(inbox)
+                .forEach(
+                    (box, states) -> merge.write(processor, box, states.firstEntry().getValue())));
   }
 }

@@ -1,24 +1,28 @@
 package dev.lockstep.cluster.lower;
 
+import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.spmd.Instruction;
+import dev.lockstep.cluster.spmd.Phase;
+import dev.lockstep.cluster.spmd.Round;
+import dev.lockstep.cluster.spmd.Variable;
+import dev.lockstep.cluster.spmd.Work;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.graph.Storage;
+import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.HashSet;
-import dev.lockstep.cluster.layout.Layout;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.lockstep.cluster.spmd.Phase;
-import dev.lockstep.cluster.spmd.Round;
-import dev.lockstep.scalar.ScalarType;
 import java.util.SequencedMap;
 import java.util.Set;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.graph.Storage;
-import dev.lockstep.cluster.spmd.Variable;
-import dev.lockstep.cluster.spmd.Work;
-/** Collects the instructions of a program or of a loop's body, and frees each variable after its last use. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects the instructions of a program or of a loop's body, and frees each variable after its
+ * last use.
+ */
 final class Emitter {
   final Target target;
   private final @Nullable Emitter outer;
@@ -64,7 +68,9 @@ final class Emitter {
 
   /** One that comes from outside. A scalar is part of the program, which every processor has. */
   Variable input(ScalarType type, Shape shape) {
-    Variable input = outermost().variable(type, shape.size() <= 1 ? Layout.everywhere(shape) : Layout.atRoot(shape));
+    Variable input =
+        outermost()
+            .variable(type, shape.size() <= 1 ? Layout.everywhere(shape) : Layout.atRoot(shape));
     outermost().inputs.add(input);
     return input;
   }
@@ -73,7 +79,9 @@ final class Emitter {
     return outermost().inputs.contains(variable);
   }
 
-  /** Where it is computed. An outer one's instructions come before the loop that is being lowered. */
+  /**
+   * Where it is computed. An outer one's instructions come before the loop that is being lowered.
+   */
   Emitter homeOf(Variable variable) {
     return Objects.requireNonNull(homes.get(variable));
   }
@@ -97,7 +105,12 @@ final class Emitter {
   }
 
   /** One that turns out to send nothing is only a call. */
-  void collective(Instruction.Kind kind, String algorithm, List<? extends Phase> phases, List<Variable> variables, boolean isLoading) {
+  void collective(
+      Instruction.Kind kind,
+      String algorithm,
+      List<? extends Phase> phases,
+      List<Variable> variables,
+      boolean isLoading) {
     List<Phase> needed = new ArrayList<>(phases);
     needed.removeIf(phase -> phase instanceof Round.Fixed round && round.messages().isEmpty());
     if (needed.stream().anyMatch(Round.class::isInstance)) {
@@ -111,7 +124,10 @@ final class Emitter {
     Set<Variable> seen = new HashSet<>(kept);
     List<Instruction> backwards = new ArrayList<>();
     for (Instruction instruction : instructions.reversed()) {
-      List<Variable> dead = instruction.variables().stream().filter(each -> equals(homeOf(each)) && seen.add(each)).toList();
+      List<Variable> dead =
+          instruction.variables().stream()
+              .filter(each -> equals(homeOf(each)) && seen.add(each))
+              .toList();
       if (!dead.isEmpty()) {
         backwards.add(new Instruction.Free(dead));
       }

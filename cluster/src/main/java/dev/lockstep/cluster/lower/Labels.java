@@ -1,31 +1,31 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.lockstep.cluster.spmd.Block;
 import dev.lockstep.cluster.layout.Box;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
 import dev.lockstep.cluster.layout.Layout;
-import java.util.List;
+import dev.lockstep.cluster.spmd.Block;
+import dev.lockstep.cluster.spmd.Instruction.Kind;
 import dev.lockstep.cluster.spmd.Load;
-import java.util.Map;
 import dev.lockstep.cluster.spmd.Message;
-import dev.lockstep.scalar.Monoids;
-import dev.lockstep.graph.Neighbourhood;
-import dev.lockstep.graph.Node;
 import dev.lockstep.cluster.spmd.Processor;
 import dev.lockstep.cluster.spmd.Round;
-import dev.lockstep.graph.Routine;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
-import java.util.stream.Stream;
 import dev.lockstep.cluster.spmd.Task;
-import java.util.TreeMap;
 import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.cluster.spmd.Work;
-import dev.lockstep.cluster.spmd.Instruction.Kind;
+import dev.lockstep.graph.Neighbourhood;
+import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Routine;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.scalar.Monoids;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Each processor labels its stripe. The root sees only the stripes' first and last rows, joins the
@@ -52,7 +52,8 @@ final class Labels {
     this.values = lowering.variable(step.operands().getFirst(), layout);
     this.local = lowering.out.variable(ScalarType.I32, layout);
     this.numbers = lowering.out.variable(ScalarType.I32, Layout.atRoot(step.shape()));
-    this.counts = lowering.out.variable(ScalarType.I32, Layout.atRoot(Shape.of(layout.pieces().size())));
+    this.counts =
+        lowering.out.variable(ScalarType.I32, Layout.atRoot(Shape.of(layout.pieces().size())));
     this.firsts = lowering.out.variable(ScalarType.I32, counts.layout());
   }
 
@@ -61,7 +62,10 @@ final class Labels {
   }
 
   private static List<Box> edges(Box box) {
-    return Stream.of(box.start(0), box.stop(0) - 1).distinct().map(row -> box.with(0, row, row + 1)).toList();
+    return Stream.of(box.start(0), box.stop(0) - 1)
+        .distinct()
+        .map(row -> box.with(0, row, row + 1))
+        .toList();
   }
 
   Variable result() {
@@ -76,11 +80,13 @@ final class Labels {
       inward.add(new Message(other, Layout.ROOT, counts, entry(other)));
       outward.add(new Message(Layout.ROOT, other, firsts, entry(other)));
       for (Box edge : edges(piece.box())) {
-        Stream.of(values, local).forEach(variable -> inward.add(new Message(other, Layout.ROOT, variable, edge)));
+        Stream.of(values, local)
+            .forEach(variable -> inward.add(new Message(other, Layout.ROOT, variable, edge)));
         outward.add(new Message(Layout.ROOT, other, numbers, edge));
       }
     }
-    Load joining = new Load((double) step.shape().size() / step.shape().extent(0) * layout.pieces().size(), 0);
+    Load joining =
+        new Load((double) step.shape().size() / step.shape().extent(0) * layout.pieces().size(), 0);
     Work join =
         Work.of(
             joining,
@@ -92,19 +98,36 @@ final class Labels {
             });
     Variable result = lowering.out.variable(ScalarType.I32, layout);
     List<Variable> all = List.of(local, values, counts, firsts, numbers, result);
-    lowering.out.collective(Kind.GATHER_SCATTER, "edges", List.of(new Round.Fixed(inward), join, new Round.Fixed(outward)), all, false);
+    lowering.out.collective(
+        Kind.GATHER_SCATTER,
+        "edges",
+        List.of(new Round.Fixed(inward), join, new Round.Fixed(outward)),
+        all,
+        false);
     Load renumbering = new Load((double) layout.pieces().getFirst().box().size(), 0);
-    lowering.out.call("renumber", Work.of(renumbering, processor -> layout.boxesOf(processor.number()).forEach(box -> processor.replace(result, renumbered(processor, box)))), all);
+    lowering.out.call(
+        "renumber",
+        Work.of(
+            renumbering,
+            processor ->
+                layout
+                    .boxesOf(processor.number())
+                    .forEach(box -> processor.replace(result, renumbered(processor, box)))),
+        all);
     return result;
   }
 
   private Task labelled(int processor) {
     Task task = new Task();
     for (Box box : layout.boxesOf(processor)) {
-      int labels = task.add(step.node(), box.shape(), ScalarType.I32, List.of(task.read(values, box)));
-      Node most = new Node.Reduce(Monoids.MAX.over(ScalarType.I32), IntStream.range(0, box.rank()).boxed().toList());
+      int labels =
+          task.add(step.node(), box.shape(), ScalarType.I32, List.of(task.read(values, box)));
+      Node most =
+          new Node.Reduce(
+              Monoids.MAX.over(ScalarType.I32), IntStream.range(0, box.rank()).boxed().toList());
       task.write(labels, local, box);
-      task.write(task.add(most, Shape.SCALAR, ScalarType.I32, List.of(labels)), counts, entry(processor));
+      task.write(
+          task.add(most, Shape.SCALAR, ScalarType.I32, List.of(labels)), counts, entry(processor));
     }
     return task;
   }
@@ -127,21 +150,45 @@ final class Labels {
       }
     }
     int[] joined = parents.keySet().stream().mapToInt(region -> region).toArray();
-    IntUnaryOperator survivorsUpTo = region -> region - Math.abs(Arrays.binarySearch(joined, region) + 1);
-    root.set(firsts, List.of(new Block(Box.whole(firsts.shape()), Arrays.stream(starts, 0, starts.length - 1).map(survivorsUpTo).toArray())));
+    IntUnaryOperator survivorsUpTo =
+        region -> region - Math.abs(Arrays.binarySearch(joined, region) + 1);
+    root.set(
+        firsts,
+        List.of(
+            new Block(
+                Box.whole(firsts.shape()),
+                Arrays.stream(starts, 0, starts.length - 1).map(survivorsUpTo).toArray())));
     List<Block> finals = new ArrayList<>();
     for (Layout.Piece piece : layout.pieces()) {
       int start = starts[piece.processor()];
       for (Box edge : edges(piece.box())) {
-        IntUnaryOperator number = label -> (parents.containsKey(start + label) ? -1 : 1) * survivorsUpTo.applyAsInt(find(parents, start + label));
-        finals.add(new Block(edge, Arrays.stream((int[]) root.read(local, edge).elements()).map(label -> label == 0 ? 0 : number.applyAsInt(label)).toArray()));
+        IntUnaryOperator number =
+            label ->
+                (parents.containsKey(start + label) ? -1 : 1)
+                    * survivorsUpTo.applyAsInt(find(parents, start + label));
+        finals.add(
+            new Block(
+                edge,
+                Arrays.stream((int[]) root.read(local, edge).elements())
+                    .map(label -> label == 0 ? 0 : number.applyAsInt(label))
+                    .toArray()));
       }
     }
     root.set(numbers, finals);
   }
 
-  private void link(Processor root, Box above, int aboveStart, Box below, int belowStart, Map<Integer, Integer> parents) {
-    boolean[] equal = root.read(values, above).asArray(values.type()).eq(root.read(values, below).asArray(values.type())).toBooleanArray();
+  private void link(
+      Processor root,
+      Box above,
+      int aboveStart,
+      Box below,
+      int belowStart,
+      Map<Integer, Integer> parents) {
+    boolean[] equal =
+        root.read(values, above)
+            .asArray(values.type())
+            .eq(root.read(values, below).asArray(values.type()))
+            .toBooleanArray();
     int[] upper = (int[]) root.read(local, above).elements();
     int[] lower = (int[]) root.read(local, below).elements();
     for (int i = 0; i < equal.length; i++) {
@@ -166,7 +213,8 @@ final class Labels {
   }
 
   private Block renumbered(Processor processor, Box box) {
-    int[] table = new int[1 + ((int[]) processor.read(counts, entry(processor.number())).elements())[0]];
+    int[] table =
+        new int[1 + ((int[]) processor.read(counts, entry(processor.number())).elements())[0]];
     for (Box edge : edges(box)) {
       int[] labels = (int[]) processor.read(local, edge).elements();
       int[] told = (int[]) processor.read(numbers, edge).elements();
@@ -177,6 +225,10 @@ final class Labels {
       table[label] = table[label] < 0 ? -table[label] : ++last;
     }
     processor.count(new Load((double) box.size(), 0));
-    return new Block(box, Arrays.stream((int[]) processor.read(local, box).elements()).map(label -> table[label]).toArray());
+    return new Block(
+        box,
+        Arrays.stream((int[]) processor.read(local, box).elements())
+            .map(label -> table[label])
+            .toArray());
   }
 }

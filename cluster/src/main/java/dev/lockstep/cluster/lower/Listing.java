@@ -1,17 +1,17 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.spmd.Instruction;
-import java.util.ArrayList;
-import dev.lockstep.cluster.cost.Counts;
-import java.util.List;
-import java.util.Locale;
 import dev.lockstep.cluster.cost.Prediction;
+import dev.lockstep.cluster.count.Counts;
+import dev.lockstep.cluster.spmd.Instruction;
+import dev.lockstep.cluster.spmd.Instruction.Kind;
 import dev.lockstep.cluster.spmd.Round;
 import dev.lockstep.cluster.spmd.Variable;
-import dev.lockstep.cluster.spmd.Instruction.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 
 /** Writes a placed program out for people. */
-public final class Listing {
+final class Listing {
   private Listing() {}
 
   static String of(Placed placed, String engine, List<String> decisions) {
@@ -22,17 +22,32 @@ public final class Listing {
     return String.join("\n", lines);
   }
 
-  private static void list(List<Instruction> instructions, Prediction prediction, String indent, List<String> lines) {
+  private static void list(
+      List<Instruction> instructions, Prediction prediction, String indent, List<String> lines) {
     for (Instruction instruction : instructions) {
       switch (instruction) {
         case Instruction.Call call when !call.name().equals("keep") -> {
           Variable result = call.variables().getLast();
           Counts counts = prediction.of(call).counts();
-          lines.add(String.format(Locale.ROOT, "%scall %s, for %s %s: %,.0f operations, %s", indent, call.name(), result.type(), result.shape(), counts.operations(), time(counts.nanos())));
+          lines.add(
+              String.format(
+                  Locale.ROOT,
+                  "%scall %s, for %s %s: %,.0f operations, %s",
+                  indent,
+                  call.name(),
+                  result.type(),
+                  result.shape(),
+                  counts.operations(),
+                  Counts.time(counts.nanos())));
         }
-        case Instruction.Collective collective -> lines.add(indent + describe(collective, prediction.of(collective).counts()));
+        case Instruction.Collective collective ->
+            lines.add(indent + describe(collective, prediction.of(collective).counts()));
         case Instruction.Loop loop -> {
-          lines.add(indent + (loop.stride() > 1 ? "repeat, " + loop.stride() + " turns at a time" : loop.leftOverFrom() > 0 ? "repeat, for any turns left" : "repeat"));
+          lines.add(
+              indent
+                  + (loop.stride() > 1
+                      ? "repeat, " + loop.stride() + " turns at a time"
+                      : loop.leftOverFrom() > 0 ? "repeat, for any turns left" : "repeat"));
           list(loop.body(), prediction, indent + "  ", lines);
         }
         default -> {}
@@ -46,17 +61,23 @@ public final class Listing {
     boolean gathersAll =
         !collective.isLoading()
             && moved.layout().isInPieces()
-            && (collective.kind() == Kind.GATHER || collective.kind() == Kind.GATHER_BROADCAST || (collective.kind() == Kind.GATHER_SCATTER && !collective.algorithm().equals("edges")));
+            && (collective.kind() == Kind.GATHER
+                || collective.kind() == Kind.GATHER_BROADCAST
+                || (collective.kind() == Kind.GATHER_SCATTER
+                    && !collective.algorithm().equals("edges")));
     return String.format(
         Locale.ROOT,
         "%s %s %s%s, by %s: %s%,d transfers, %,d messages, %,d hops, %s%s",
-        collective.kind(), moved.type(), moved.shape(), moved.layout().isInPieces() ? " " + moved.layout() : "", collective.algorithm(),
-        isGuess ? "about " : "", counts.transfers(), counts.messages(), counts.hops(), time(counts.nanos()),
+        collective.kind(),
+        moved.type(),
+        moved.shape(),
+        moved.layout().isInPieces() ? " " + moved.layout() : "",
+        collective.algorithm(),
+        isGuess ? "about " : "",
+        counts.transfers(),
+        counts.messages(),
+        counts.hops(),
+        Counts.time(counts.nanos()),
         gathersAll ? "; this gathers the whole array in one place" : "");
-  }
-
-  public static String time(double nanos) {
-    int unit = Math.clamp((long) (Math.log10(Math.max(1, nanos) * 1.0005) / 3), 0, 3);
-    return String.format(Locale.ROOT, unit == 3 && nanos >= 1e12 ? "%.0f %s" : "%.3g %s", nanos / Math.pow(1000, unit), List.of("ns", "µs", "ms", "s").get(unit));
   }
 }

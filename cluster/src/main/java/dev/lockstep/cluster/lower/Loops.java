@@ -1,19 +1,19 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.spmd.Instruction;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
 import dev.lockstep.cluster.layout.Layout;
-import java.util.List;
+import dev.lockstep.cluster.spmd.Instruction;
+import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * A loop, whose state stays where it lies from turn to turn. Several turns in one body need halos that
- * are so much deeper, and so fewer messages.
+ * A loop, whose state stays where it lies from turn to turn. Several turns in one body need halos
+ * that are so much deeper, and so fewer messages.
  */
 final class Loops {
   private final Lowering lowering;
@@ -29,12 +29,19 @@ final class Loops {
   }
 
   List<Variable> results() {
-    List<Variable> inputs = step.operands().stream().skip(Node.Loop.STATE).map(lowering::variable).toList();
+    List<Variable> inputs =
+        step.operands().stream().skip(Node.Loop.STATE).map(lowering::variable).toList();
     boolean isStencil =
         !hasCondition
             && loop.body().steps().stream().anyMatch(each -> each.node() instanceof Node.Assemble)
-            && loop.body().steps().stream().noneMatch(each -> each.node() instanceof Node.Result(Node.Loop _, int _));
-    int stride = isStencil ? Integer.parseInt(lowering.target.ask(Choice.HALO, lowering.target.processors > 1 ? Choice.HALO.values : List.of())) : 1;
+            && loop.body().steps().stream()
+                .noneMatch(each -> each.node() instanceof Node.Result(Node.Loop _, int _));
+    int stride =
+        isStencil
+            ? Integer.parseInt(
+                lowering.target.ask(
+                    Choice.HALO, lowering.target.processors > 1 ? Choice.HALO.values : List.of()))
+            : 1;
     List<Variable> state = repeated(inputs.subList(0, loop.parts()), inputs, stride, 0);
     return stride == 1 ? state : repeated(state, inputs, 1, stride);
   }
@@ -45,14 +52,22 @@ final class Loops {
 
   private Layout homeOf(Shape shape) {
     Layout usual = lowering.target.layoutOf(shape);
-    return lowering.target.options.optimises() || usual.isEverywhere() ? usual : Layout.atRoot(shape);
+    return lowering.target.options.optimises() || usual.isEverywhere()
+        ? usual
+        : Layout.atRoot(shape);
   }
 
-  private List<Variable> repeated(List<Variable> first, List<Variable> inputs, int stride, int leftOverFrom) {
+  private List<Variable> repeated(
+      List<Variable> first, List<Variable> inputs, int stride, int leftOverFrom) {
     Emitter out = lowering.out;
-    List<Variable> sources = new ArrayList<>(first.stream().map(each -> lowering.movement.moved(each, homeOf(each.shape()))).toList());
+    List<Variable> sources =
+        new ArrayList<>(
+            first.stream()
+                .map(each -> lowering.movement.moved(each, homeOf(each.shape())))
+                .toList());
     sources.add(scalar(Node.Loop.DONE));
-    List<Variable> state = sources.stream().map(each -> out.variable(each.type(), each.layout())).toList();
+    List<Variable> state =
+        sources.stream().map(each -> out.variable(each.type(), each.layout())).toList();
     Variable limit = scalar(Node.Loop.LIMIT);
     Variable progress = scalar(Node.Loop.PROGRESS);
 
@@ -62,15 +77,21 @@ final class Loops {
     List<Variable> given = new ArrayList<>(state.subList(0, loop.parts()));
     given.addAll(inputs.subList(loop.parts(), inputs.size()));
     List<Variable> outputs = Lowering.lower(unrolled(stride), given, inner, movement);
-    List<Variable> next = IntStream.range(0, outputs.size()).mapToObj(i -> movement.moved(outputs.get(i), state.get(i).layout())).toList();
+    List<Variable> next =
+        IntStream.range(0, outputs.size())
+            .mapToObj(i -> movement.moved(outputs.get(i), state.get(i).layout()))
+            .toList();
     inner.emit(new Instruction.Assign(state.subList(0, next.size()), next));
     List<Instruction> body = inner.finish(state);
     state.forEach(out::adopt);
 
     out.emit(new Instruction.Assign(state, sources));
-    out.emit(new Instruction.Loop(limit, state.getLast(), progress, hasCondition, stride, leftOverFrom, body));
+    out.emit(
+        new Instruction.Loop(
+            limit, state.getLast(), progress, hasCondition, stride, leftOverFrom, body));
     // New names, since what was sent of the state is out of date.
-    List<Variable> results = first.stream().map(each -> out.variable(each.type(), homeOf(each.shape()))).toList();
+    List<Variable> results =
+        first.stream().map(each -> out.variable(each.type(), homeOf(each.shape()))).toList();
     out.emit(new Instruction.Assign(results, state.subList(0, loop.parts())));
     return results;
   }
@@ -86,7 +107,12 @@ final class Loops {
         if (each.node() instanceof Node.Input input) {
           places.add(input.slot() < loop.parts() ? outputs.get(input.slot()) : places.size());
         } else {
-          steps.add(new Step(each.node(), each.operands().stream().map(places::get).toList(), each.shape(), each.type()));
+          steps.add(
+              new Step(
+                  each.node(),
+                  each.operands().stream().map(places::get).toList(),
+                  each.shape(),
+                  each.type()));
           places.add(steps.size() - 1);
         }
       }

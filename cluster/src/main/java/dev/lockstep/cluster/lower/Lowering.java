@@ -1,28 +1,28 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.lockstep.cluster.spmd.Block;
 import dev.lockstep.cluster.layout.Box;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.function.IntToLongFunction;
 import dev.lockstep.cluster.layout.Layout;
-import java.util.List;
-import dev.lockstep.cluster.spmd.Load;
-import java.util.Map;
 import dev.lockstep.cluster.layout.Needs;
-import dev.lockstep.graph.Node;
-import java.util.Objects;
-import dev.lockstep.graph.Program;
-import dev.lockstep.graph.Routine;
-import java.util.Set;
-import dev.lockstep.graph.Shape;
+import dev.lockstep.cluster.spmd.Block;
+import dev.lockstep.cluster.spmd.Load;
 import dev.lockstep.cluster.spmd.Spmd;
 import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.cluster.spmd.Work;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Routine;
+import dev.lockstep.graph.Shape;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntToLongFunction;
 
 /** Turns a graph into local plans and collectives, after Danelutto §4. */
 final class Lowering {
@@ -56,16 +56,28 @@ final class Lowering {
     for (Step step : program.steps()) {
       if (step.node() instanceof Node.Input) {
         Layout layout = residence.layoutOf(inputs.size(), target.layoutOf(step.shape()));
-        inputs.add(layout == null ? out.input(step.type(), step.shape()) : out.variable(step.type(), layout));
+        inputs.add(
+            layout == null
+                ? out.input(step.type(), step.shape())
+                : out.variable(step.type(), layout));
       }
     }
-    List<Variable> outputs = lower(program, inputs, out, movement).stream().map(each -> residence.gathers() ? movement.output(each) : each).toList();
+    List<Variable> outputs =
+        lower(program, inputs, out, movement).stream()
+            .map(each -> residence.gathers() ? movement.output(each) : each)
+            .toList();
     inputs.addAll(out.constants.keySet());
-    return new Spmd(target.processors, inputs, List.copyOf(out.constants.values()), out.finish(outputs), outputs);
+    return new Spmd(
+        target.processors,
+        inputs,
+        List.copyOf(out.constants.values()),
+        out.finish(outputs),
+        outputs);
   }
 
   /** A program or a part of one, whose inputs have variables. Gives those of its outputs. */
-  static List<Variable> lower(Program program, List<Variable> inputs, Emitter out, Movement movement) {
+  static List<Variable> lower(
+      Program program, List<Variable> inputs, Emitter out, Movement movement) {
     Lowering lowering = new Lowering(program, out, movement);
     for (int at = 0; at < program.steps().size(); at++) {
       if (program.step(at).node() instanceof Node.Input input) {
@@ -102,7 +114,9 @@ final class Lowering {
 
   /** A step in just this layout, computed there if it is not stored anyway. */
   Variable variable(int step, Layout layout) {
-    return isStored(step) ? movement.moved(variable(step), layout) : computed(List.of(step), layout).getFirst();
+    return isStored(step)
+        ? movement.moved(variable(step), layout)
+        : computed(List.of(step), layout).getFirst();
   }
 
   private List<Integer> withCompanions(int first) {
@@ -113,11 +127,17 @@ final class Lowering {
     return stores.companions(
         first,
         variables::containsKey,
-        other -> stores.isGlobal(first) ? Reductions.areSiblings(program, step, program.step(other)) : shapeOf(other).equals(step.shape()));
+        other ->
+            stores.isGlobal(first)
+                ? Reductions.areSiblings(program, step, program.step(other))
+                : shapeOf(other).equals(step.shape()));
   }
 
   private void store(List<Integer> steps) {
-    List<Variable> results = stores.isGlobal(steps.getFirst()) ? global(steps) : computed(steps, layoutFor(steps.getFirst()));
+    List<Variable> results =
+        stores.isGlobal(steps.getFirst())
+            ? global(steps)
+            : computed(steps, layoutFor(steps.getFirst()));
     for (int i = 0; i < steps.size(); i++) {
       variables.put(steps.get(i), movement.settled(results.get(i)));
     }
@@ -132,7 +152,8 @@ final class Lowering {
       case Node.Scatter scatter -> List.of(new Scatters(this, step, scatter).result());
       case Node.Pack _ -> List.of(Scatters.packed(this, step));
       case Node.Call(Routine routine) -> List.of(called(step, routine));
-      case Node.Result(Node.Several operation, int index) -> List.of(resultsOf(step, operation).get(index));
+      case Node.Result(Node.Several operation, int index) ->
+          List.of(resultsOf(step, operation).get(index));
       default -> throw new IllegalStateException(step.node() + " has no variable");
     };
   }
@@ -165,7 +186,8 @@ final class Lowering {
     for (Step each : body.program().steps()) {
       if (each.node() instanceof Node.Input input && input.slot() >= step.operands().size()) {
         inputs.add(out.input(each.type(), each.shape()));
-        out.constants.put(inputs.getLast(), body.constants().get(input.slot() - step.operands().size()));
+        out.constants.put(
+            inputs.getLast(), body.constants().get(input.slot() - step.operands().size()));
       }
     }
     return inline(body.program(), inputs).getFirst();
@@ -174,15 +196,23 @@ final class Lowering {
   private List<Variable> computed(List<Integer> steps, Layout layout) {
     Region region = new Region(this, Set.copyOf(steps));
     steps.forEach(step -> region.want(step, Needs.of(layout, target.processors)));
-    List<Variable> results = out.variables(steps.stream().map(step -> program.step(step).type()).toList(), layout);
+    List<Variable> results =
+        out.variables(steps.stream().map(step -> program.step(step).type()).toList(), layout);
     region.call(
         "map",
         results,
-        (local, processor) -> layout.boxesOf(processor).forEach(box -> local.task.write(steps.stream().map(step -> local.get(step, box)).toList(), results, box)));
+        (local, processor) ->
+            layout
+                .boxesOf(processor)
+                .forEach(box ->
+                    local.task.write(
+                        steps.stream().map(step -> local.get(step, box)).toList(), results, box)));
     return results;
   }
 
-  /** Uneven work is dealt out. Otherwise a map stays where an operand lies, if that is spread well. */
+  /**
+   * Uneven work is dealt out. Otherwise a map stays where an operand lies, if that is spread well.
+   */
   Layout layoutFor(int first) {
     Shape shape = shapeOf(first);
     Layout usual = target.layoutOf(shape);
@@ -193,13 +223,17 @@ final class Lowering {
       int at = pending.remove();
       Variable known = variables.get(at);
       if (known != null) {
-        boolean suits = known.layout().isInPieces() && 2 * known.layout().pieces().size() >= usual.pieces().size();
+        boolean suits =
+            known.layout().isInPieces()
+                && 2 * known.layout().pieces().size() >= usual.pieces().size();
         found = suits && found.equals(usual) ? known.layout() : found;
       } else if (program.step(at).node() instanceof Node.Map map) {
         if (map.formula().isUnpredictable() && !target.isForced(Choice.LAYOUT)) {
           return target.layouts.cyclic(shape);
         }
-        program.step(at).operands().stream().filter(operand -> shapeOf(operand).equals(shape) && seen.add(operand)).forEach(pending::add);
+        program.step(at).operands().stream()
+            .filter(operand -> shapeOf(operand).equals(shape) && seen.add(operand))
+            .forEach(pending::add);
       }
     }
     return found;
@@ -215,7 +249,15 @@ final class Lowering {
                 processor.set(
                     result,
                     result.layout().boxesOf(processor.number()).stream()
-                        .map(own -> new Block(own, processor.read(variable, own.movedBy(axis -> box.start(axis) + offset.applyAsLong(axis))).elements()))
+                        .map(own ->
+                            new Block(
+                                own,
+                                processor
+                                    .read(
+                                        variable,
+                                        own.movedBy(
+                                            axis -> box.start(axis) + offset.applyAsLong(axis)))
+                                    .elements()))
                         .toList()));
     out.call("keep", copy, List.of(variable, result));
     return result;

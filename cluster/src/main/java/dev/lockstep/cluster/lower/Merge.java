@@ -1,24 +1,25 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
-import dev.lockstep.cluster.spmd.Block;
 import dev.lockstep.cluster.layout.Box;
-import dev.lockstep.scalar.Formula;
-import java.util.stream.IntStream;
 import dev.lockstep.cluster.layout.Layout;
+import dev.lockstep.cluster.spmd.Block;
+import dev.lockstep.cluster.spmd.Message;
+import dev.lockstep.cluster.spmd.Parcel;
+import dev.lockstep.cluster.spmd.Processor;
+import dev.lockstep.cluster.spmd.Task;
+import dev.lockstep.cluster.spmd.Variable;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.lockstep.cluster.spmd.Message;
-import dev.lockstep.scalar.Monoid;
-import dev.lockstep.cluster.spmd.Parcel;
-import dev.lockstep.cluster.spmd.Processor;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
-import java.util.stream.Stream;
-import dev.lockstep.cluster.spmd.Task;
 import java.util.TreeMap;
-import dev.lockstep.cluster.spmd.Variable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * Partial states, and how two of them become one.
  *
@@ -27,8 +28,12 @@ import dev.lockstep.cluster.spmd.Variable;
 record Merge(List<Variable> parts, Formula formula, Parameters parameters) {
   /** For a monoid whose states are in new variables. */
   static Merge of(Emitter out, Monoid monoid, Shape shape, Parameters parameters) {
-    List<ScalarType> both = Stream.of(monoid.state(), monoid.state()).flatMap(List::stream).toList();
-    return new Merge(out.variables(monoid.state(), Layout.atRoot(shape)), parameters.bound(both, monoid.merge()::on), parameters);
+    List<ScalarType> both =
+        Stream.of(monoid.state(), monoid.state()).flatMap(List::stream).toList();
+    return new Merge(
+        out.variables(monoid.state(), Layout.atRoot(shape)),
+        parameters.bound(both, monoid.merge()::on),
+        parameters);
   }
 
   List<Variable> variables() {
@@ -41,7 +46,8 @@ record Merge(List<Variable> parts, Formula formula, Parameters parameters) {
 
   /** For one merge of a box. */
   double operations(Box box) {
-    return (double) box.size() * IntStream.range(0, parts.size()).map(part -> formula.only(part).cost()).sum();
+    return (double) box.size()
+        * IntStream.range(0, parts.size()).map(part -> formula.only(part).cost()).sum();
   }
 
   List<Object> read(Processor processor, Box box) {
@@ -60,7 +66,10 @@ record Merge(List<Variable> parts, Formula formula, Parameters parameters) {
     for (Variable part : parts) {
       for (Parcel parcel : inbox) {
         if (parcel.variable() == part.id()) {
-          states.computeIfAbsent(parcel.block().box(), _ -> new TreeMap<>()).computeIfAbsent(parcel.from(), _ -> new ArrayList<>()).add(parcel.block().elements());
+          states
+              .computeIfAbsent(parcel.block().box(), _ -> new TreeMap<>())
+              .computeIfAbsent(parcel.from(), _ -> new ArrayList<>())
+              .add(parcel.block().elements());
         }
       }
     }
@@ -75,9 +84,11 @@ record Merge(List<Variable> parts, Formula formula, Parameters parameters) {
     Task task = new Task();
     List<Integer> operands = new ArrayList<>();
     int half = Integer.highestOneBit(states.size() - 1);
-    for (List<List<Object>> side : List.of(states.subList(0, half), states.subList(half, states.size()))) {
+    for (List<List<Object>> side :
+        List.of(states.subList(0, half), states.subList(half, states.size()))) {
       List<Object> state = all(processor, box, side);
-      IntStream.range(0, parts.size()).forEach(i -> operands.add(task.given(parts.get(i).type(), box.shape(), state.get(i))));
+      IntStream.range(0, parts.size())
+          .forEach(i -> operands.add(task.given(parts.get(i).type(), box.shape(), state.get(i))));
     }
     return task.evaluate(processor, parameters.map(task, formula, box.shape(), operands));
   }

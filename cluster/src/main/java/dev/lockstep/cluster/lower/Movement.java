@@ -1,30 +1,31 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
 import dev.lockstep.cluster.layout.Box;
-import java.util.HashMap;
-import java.util.stream.IntStream;
 import dev.lockstep.cluster.layout.Layout;
-import java.util.List;
-import dev.lockstep.cluster.spmd.Load;
-import java.util.Map;
-import dev.lockstep.cluster.spmd.Message;
 import dev.lockstep.cluster.layout.Needs;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.lockstep.cluster.spmd.Instruction.Kind;
+import dev.lockstep.cluster.spmd.Load;
+import dev.lockstep.cluster.spmd.Message;
 import dev.lockstep.cluster.spmd.Phase;
 import dev.lockstep.cluster.spmd.Round;
-import dev.lockstep.graph.Shape;
 import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.cluster.spmd.Work;
-import dev.lockstep.cluster.spmd.Instruction.Kind;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Chooser.Option;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Emits the collectives that move an array, and is the optimiser of those. In Danelutto's plain
  * translation, each construct scatters its inputs from the root and gathers its results there. The
- * optimiser puts each gather off until the root needs it, so that it cancels against the next scatter
- * or joins it; it sends nothing twice; and it moves what a loop does not change out of the loop.
+ * optimiser puts each gather off until the root needs it, so that it cancels against the next
+ * scatter or joins it; it sends nothing twice; and it moves what a loop does not change out of the
+ * loop.
  */
 final class Movement {
   /** With more messages than this, everything goes through the root. */
@@ -37,7 +38,8 @@ final class Movement {
   private final Target target;
   private final boolean optimises;
 
-  // Shared by all of a program: the copies of each array in other layouts, and what has been sent of it.
+  // Shared by all of a program: the copies of each array in other layouts, and what has been sent
+  // of it.
   private final Map<Variable, List<Variable>> copies;
   private final Map<Variable, List<Needs>> delivered;
 
@@ -45,7 +47,8 @@ final class Movement {
     this(out, new HashMap<>(), new HashMap<>());
   }
 
-  private Movement(Emitter out, Map<Variable, List<Variable>> copies, Map<Variable, List<Needs>> delivered) {
+  private Movement(
+      Emitter out, Map<Variable, List<Variable>> copies, Map<Variable, List<Needs>> delivered) {
     this.out = out;
     this.target = out.target;
     this.optimises = target.options.optimises();
@@ -59,11 +62,18 @@ final class Movement {
 
   /** Where a construct leaves its result. */
   Variable settled(Variable result) {
-    return optimises || !result.layout().isInPieces() ? result : moved(result, Layout.atRoot(result.shape()), false);
+    if (!optimises && result.shape().size() == 1 && out.isInLoop()) {
+      return everywhere(result);
+    }
+    return optimises || !result.layout().isInPieces()
+        ? result
+        : moved(result, Layout.atRoot(result.shape()), false);
   }
 
   Variable output(Variable variable) {
-    return variable.layout().isInPieces() ? moved(variable, Layout.atRoot(variable.shape()), true) : variable;
+    return variable.layout().isInPieces()
+        ? moved(variable, Layout.atRoot(variable.shape()), true)
+        : variable;
   }
 
   Variable everywhere(Variable variable) {
@@ -83,7 +93,8 @@ final class Movement {
     if (variable.layout().placesAs(layout)) {
       return variable;
     }
-    List<Variable> known = optimises ? copies.computeIfAbsent(variable, _ -> new ArrayList<>()) : new ArrayList<>();
+    List<Variable> known =
+        optimises ? copies.computeIfAbsent(variable, _ -> new ArrayList<>()) : new ArrayList<>();
     for (Variable copy : known) {
       if (copy.layout().placesAs(layout)) {
         return copy;
@@ -91,7 +102,15 @@ final class Movement {
     }
     Emitter home = homeOf(variable);
     Variable copy = home.variable(variable.type(), layout);
-    Work keep = Work.of(Load.NONE, processor -> processor.set(copy, layout.boxesOf(processor.number()).stream().map(box -> processor.read(variable, box)).toList()));
+    Work keep =
+        Work.of(
+            Load.NONE,
+            processor ->
+                processor.set(
+                    copy,
+                    layout.boxesOf(processor.number()).stream()
+                        .map(box -> processor.read(variable, box))
+                        .toList()));
     deliver(variable, Needs.of(layout, target.processors), isLoading);
     home.call("keep", keep, List.of(variable, copy));
     known.add(copy);
@@ -103,9 +122,13 @@ final class Movement {
     Variable source = variable;
     if (variable.layout().isAtRoot()) {
       Layout usual = target.layoutOf(variable.shape());
-      boolean isMuch = 2 * needs.total() > (double) variable.shape().size() && !isAllOrNothing(variable, needs);
+      boolean isMuch =
+          2 * needs.total() > (double) variable.shape().size() && !isAllOrNothing(variable, needs);
       if (!isMuch && usual.isInPieces()) {
-        deliver(variable, needs, isInput(variable) && needs.total() <= (double) variable.shape().size());
+        deliver(
+            variable,
+            needs,
+            isInput(variable) && needs.total() <= (double) variable.shape().size());
         return variable;
       }
       source = moved(variable, usual);
@@ -119,17 +142,23 @@ final class Movement {
   }
 
   private static boolean isAllOrNothing(Variable variable, Needs needs) {
-    return IntStream.range(0, needs.processors()).mapToLong(needs::sizeAt).allMatch(size -> size == 0 || size == variable.shape().size());
+    return IntStream.range(0, needs.end())
+        .mapToLong(needs::sizeAt)
+        .allMatch(size -> size == 0 || size == variable.shape().size());
   }
 
   private void deliver(Variable variable, Needs needs, boolean isLoading) {
     if (variable.layout().isEverywhere()) {
       return;
     }
-    List<Needs> earlier = optimises ? delivered.computeIfAbsent(variable, _ -> new ArrayList<>()) : new ArrayList<>();
+    List<Needs> earlier =
+        optimises ? delivered.computeIfAbsent(variable, _ -> new ArrayList<>()) : new ArrayList<>();
     boolean isWhole = isAllOrNothing(variable, needs);
     boolean isForMany = needs.total() > (double) FEW * variable.shape().size();
-    List<Message> messages = isWhole && isForMany && variable.layout().isInPieces() ? null : messages(variable, needs, earlier);
+    List<Message> messages =
+        isWhole && isForMany && variable.layout().isInPieces()
+            ? null
+            : messages(variable, needs, earlier);
     List<Phase> phases = new ArrayList<>();
     Kind kind = kind(variable, needs, isWhole, messages == null);
     if (messages == null) {
@@ -144,7 +173,11 @@ final class Movement {
     }
     earlier.add(needs);
     if (!messages.isEmpty()) {
-      Option<List<Round>> way = target.cheapest(Choice.ROUTE, Routing.ways(messages, variable.layout().columns(), target), rounds -> rounds);
+      Option<List<Round>> way =
+          target.cheapest(
+              Choice.ROUTE,
+              Routing.ways(messages, variable.layout().columns(), target),
+              rounds -> rounds);
       phases.addAll(way.value());
       homeOf(variable).collective(kind, way.name(), phases, List.of(variable), isLoading);
     }
@@ -154,7 +187,7 @@ final class Movement {
   static @Nullable List<Message> messages(Variable variable, Needs needs, List<Needs> earlier) {
     List<Message> messages = new ArrayList<>();
     Layout layout = variable.layout();
-    for (int to = 0; to < needs.processors(); to++) {
+    for (int to = 0; to < needs.end(); to++) {
       for (Box box : needs.at(to)) {
         for (int place : layout.overlapping(box)) {
           Layout.Piece piece = layout.pieces().get(place);
@@ -178,7 +211,9 @@ final class Movement {
   private static Kind kind(Variable variable, Needs needs, boolean isWhole, boolean throughRoot) {
     double size = (double) variable.shape().size();
     if (variable.layout().isAtRoot()) {
-      return isWhole && needs.total() > size ? Kind.BROADCAST : needs.total() > size ? Kind.MULTICAST : Kind.SCATTER;
+      return isWhole && needs.total() > size
+          ? Kind.BROADCAST
+          : needs.total() > size ? Kind.MULTICAST : Kind.SCATTER;
     }
     if (isWhole) {
       return needs.total() > size ? Kind.GATHER_BROADCAST : Kind.GATHER;
@@ -186,18 +221,35 @@ final class Movement {
     if (throughRoot) {
       return Kind.GATHER_SCATTER;
     }
-    return isHalo(variable.layout(), needs) ? Kind.STENCIL_GATHER : needs.total() >= 2 * size ? Kind.MULTICAST : Kind.ALL_TO_ALL;
+    return isHalo(variable.layout(), needs)
+        ? Kind.STENCIL_GATHER
+        : needs.total() >= 2 * size ? Kind.MULTICAST : Kind.ALL_TO_ALL;
   }
 
-  /** Whether a processor near the middle needs most of its own block, and little more than its neighbours'. */
+  /**
+   * Whether a processor near the middle needs most of its own block, and little more than its
+   * neighbours'.
+   */
   private static boolean isHalo(Layout layout, Needs needs) {
     Shape shape = layout.shape();
-    Box middle = Box.of(shape.rank(), axis -> (shape.extent(axis) - 1) / 2, axis -> (shape.extent(axis) + 1) / 2);
+    Box middle =
+        Box.of(
+            shape.rank(),
+            axis -> (shape.extent(axis) - 1) / 2,
+            axis -> (shape.extent(axis) + 1) / 2);
     Layout.Piece own = layout.pieces().get(layout.overlapping(middle)[0]);
-    return needs.at(own.processor()).stream()
-        .anyMatch(box ->
-            2 * box.intersection(own.box()).size() > own.box().size()
-                && IntStream.range(0, box.rank()).allMatch(axis -> box.extent(axis) <= 3 * own.box().extent(axis))
-                && IntStream.range(0, box.rank()).noneMatch(axis -> box.extent(axis) == shape.extent(axis) && box.extent(axis) >= 2 * own.box().extent(axis)));
+    boolean onlySends =
+        needs.sizeAt(own.processor()) <= own.box().size()
+            && needs.total() >= 2.0 * (double) shape.size();
+    return !onlySends
+        && needs.at(own.processor()).stream()
+            .anyMatch(box ->
+                2 * box.intersection(own.box()).size() > own.box().size()
+                    && IntStream.range(0, box.rank())
+                        .allMatch(axis -> box.extent(axis) <= 3 * own.box().extent(axis))
+                    && IntStream.range(0, box.rank())
+                        .noneMatch(axis ->
+                            box.extent(axis) == shape.extent(axis)
+                                && box.extent(axis) >= 2 * own.box().extent(axis)));
   }
 }

@@ -1,21 +1,27 @@
 package dev.lockstep.cluster.lower;
 
+import dev.lockstep.cluster.cost.Network;
+import dev.lockstep.cluster.cost.Rates;
 import dev.lockstep.cluster.layout.Grid;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.lockstep.cluster.cost.Network;
 import java.util.Objects;
-import dev.lockstep.cluster.cost.Rates;
 import java.util.stream.Stream;
+
 /**
  * What a user has settled about a machine and its programs.
  *
  * @param optimises whether needless movement is removed
  * @param mayUseFewer whether the cost model may leave processors idle
  */
-public record Options(Network network, Rates rates, Map<Choice, String> forced, boolean optimises, boolean mayUseFewer) {
+public record Options(
+    Network network,
+    Rates rates,
+    Map<Choice, String> forced,
+    boolean optimises,
+    boolean mayUseFewer) {
   /** Siegel's §8 names for some layouts and products together. */
   private static final Map<String, List<String>> FORMS =
       Map.of(
@@ -30,52 +36,87 @@ public record Options(Network network, Rates rates, Map<Choice, String> forced, 
 
   /** From {@code NETWORK:PROCESSORS}, and then any settings after commas. */
   public static Options parse(String text) {
-    List<String> parts = List.of(text.toLowerCase(Locale.ROOT).replace(" ", "").split(",", -1));
+    List<String> parts = List.of(plain(text).split(",", -1));
     String[] machine = parts.getFirst().split(":", -1);
     if (machine.length != 2) {
-      throw new IllegalArgumentException("a machine is NETWORK:PROCESSORS, as in mesh:256, not '%s'".formatted(parts.getFirst()));
+      throw new IllegalArgumentException(
+          "a machine is NETWORK:PROCESSORS, as in mesh:256, not '%s'".formatted(parts.getFirst()));
     }
-    return of(Network.of(machine[0], machine[1]), Rates.CLUSTER).with(parts.subList(1, parts.size()));
+    return of(Network.of(machine[0], machine[1]), Rates.CLUSTER)
+        .with(parts.subList(1, parts.size()));
+  }
+
+  /** The same settings for another machine, if they suit it. */
+  public Options on(Network other) {
+    return new Options(other, rates, Map.of(), optimises, mayUseFewer)
+        .with(forced.entrySet().stream().map(Object::toString).toList());
   }
 
   /** Each setting is {@code NAME=VALUE}. */
   public Options with(List<String> settings) {
     Options options = this;
     for (String setting : settings) {
-      String[] sides = setting.split("=", 2);
+      String[] sides = plain(setting).split("=", 2);
       options = options.with(sides[0], sides.length > 1 ? sides[1] : "");
     }
     return options;
   }
 
+  private static String plain(String text) {
+    return text.toLowerCase(Locale.ROOT).replace(" ", "");
+  }
+
   private Options with(String name, String value) {
     return switch (name) {
       case "costs" -> new Options(network, Rates.of(value), forced, optimises, mayUseFewer);
-      case "optimiser" -> new Options(network, rates, forced, among(name, value, List.of("on", "off")).equals("on"), mayUseFewer);
-      case "processors" -> new Options(network, rates, forced, optimises, among(name, value, List.of("all", "best")).equals("best"));
-      case "forms" -> with(Objects.requireNonNull(FORMS.get(among(name, value, FORMS.keySet().stream().sorted().toList()))));
+      case "optimiser", "optimizer" ->
+          new Options(
+              network,
+              rates,
+              forced,
+              among(name, value, List.of("on", "off")).equals("on"),
+              mayUseFewer);
+      case "processors" ->
+          new Options(
+              network,
+              rates,
+              forced,
+              optimises,
+              among(name, value, List.of("all", "best")).equals("best"));
+      case "forms" ->
+          with(
+              Objects.requireNonNull(
+                  FORMS.get(among(name, value, FORMS.keySet().stream().sorted().toList()))));
       default -> forcing(name, value);
     };
   }
 
   private Options forcing(String name, String value) {
-    List<String> names = Stream.concat(Stream.of(Choice.values()).map(Choice::toString), Stream.of("forms", "costs", "optimiser", "processors")).toList();
+    List<String> names =
+        Stream.concat(
+                Stream.of(Choice.values()).map(Choice::toString),
+                Stream.of("forms", "costs", "optimiser", "processors"))
+            .toList();
     Choice choice = Choice.valueOf(among("a setting", name, names).toUpperCase(Locale.ROOT));
     Map<Choice, String> more = new HashMap<>(forced);
     more.put(choice, choice.allows(value) ? value : among(name, value, choice.values));
     Grid grid = Grid.parse(value);
     if (grid != null && grid.size() != network.nodes()) {
-      throw new IllegalArgumentException("the layout %s needs %d processors, and the machine has %d".formatted(value, grid.size(), network.nodes()));
+      throw new IllegalArgumentException(
+          "the layout %s needs %d processors, and the machine has %d"
+              .formatted(value, grid.size(), network.nodes()));
     }
     if (choice == Choice.EMBEDDING && !(network instanceof Network.Hypercube)) {
-      throw new IllegalArgumentException("only a hypercube has a choice of embedding, and this is a " + network);
+      throw new IllegalArgumentException(
+          "only a hypercube has a choice of embedding, and this is a " + network);
     }
     return new Options(network, rates, Map.copyOf(more), optimises, mayUseFewer);
   }
 
   private static String among(String name, String value, List<String> allowed) {
     if (!allowed.contains(value)) {
-      throw new IllegalArgumentException("%s is one of %s, not '%s'".formatted(name, String.join(", ", allowed), value));
+      throw new IllegalArgumentException(
+          "%s is one of %s, not '%s'".formatted(name, String.join(", ", allowed), value));
     }
     return value;
   }

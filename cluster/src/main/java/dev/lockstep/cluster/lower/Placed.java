@@ -1,23 +1,24 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
-import dev.lockstep.plan.Chooser;
-import java.util.stream.Collectors;
-import dev.lockstep.plan.Cost;
+import dev.lockstep.cluster.cost.Meter;
+import dev.lockstep.cluster.cost.Prediction;
+import dev.lockstep.cluster.count.Counts;
 import dev.lockstep.cluster.layout.Grid;
+import dev.lockstep.cluster.spmd.Spmd;
+import dev.lockstep.graph.Program;
+import dev.lockstep.plan.Chooser;
+import dev.lockstep.plan.Chooser.Option;
+import dev.lockstep.plan.Cost;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.lockstep.cluster.cost.Meter;
-import dev.lockstep.cluster.cost.Prediction;
-import dev.lockstep.graph.Program;
 import java.util.Set;
-import dev.lockstep.cluster.spmd.Spmd;
-import dev.lockstep.plan.Chooser.Option;
+import java.util.stream.Collectors;
 
 /**
- * A program as the cost model has placed it on a machine. It tries one choice at a time, lowering the
- * whole program for each value that could make a difference.
+ * A program as the cost model has placed it on a machine. It tries one choice at a time, lowering
+ * the whole program for each value that could make a difference.
  */
 public final class Placed {
   private final Target target;
@@ -25,17 +26,23 @@ public final class Placed {
   private final Prediction prediction;
   private final List<String> decisions = new ArrayList<>();
 
+  private final List<String> settings = new ArrayList<>();
+
   private Placed(Program program, Target target, Residence residence) {
     this.target = target;
     this.spmd = Lowering.lower(program, target, residence);
     this.prediction = new Prediction(target.meter);
   }
 
-  public static Placed of(Program program, Options options, Residence residence) {
+  public static Placed of(Program given, Options options, Residence residence) {
+    Program program =
+        options.forced().containsKey(Choice.PRODUCT) ? TinyProducts.restored(given) : given;
     int nodes = options.network().nodes();
     boolean hasGrid = Grid.parse(options.forced().getOrDefault(Choice.LAYOUT, "")) != null;
     List<Option<Placed>> counts = new ArrayList<>();
-    for (int count = nodes; count == nodes || (count > 0 && options.mayUseFewer() && !hasGrid); count /= 2) {
+    for (int count = nodes;
+        count == nodes || (count > 0 && options.mayUseFewer() && !hasGrid);
+        count /= 2) {
       counts.add(of(program, options, count, residence).option(Integer.toString(count)));
     }
     return cheapest("processors", counts, List.of());
@@ -50,27 +57,42 @@ public final class Placed {
         if (!value.equals(choice.values.getFirst())) {
           Map<Choice, String> chosen = new HashMap<>(best.target.chosen);
           chosen.put(choice, value);
-          tried.add(new Placed(program, new Target(options, processors, chosen), residence).option(value));
+          tried.add(
+              new Placed(program, new Target(options, processors, chosen), residence)
+                  .option(value));
         }
       }
       best = cheapest(choice.toString(), tried, List.copyOf(best.decisions));
+    }
+    for (Choice choice : first.target.open.keySet()) {
+      best.settings.add(
+          choice + "=" + best.target.chosen.getOrDefault(choice, choice.values.getFirst()));
     }
     return best;
   }
 
   /** Loading is left out, since it would hide the program's own costs. */
   private Option<Placed> option(String name) {
-    return new Option<>(name, Cost.ofNanos(prediction.nanos(spmd.instructions(), loop -> loop.repeats(Prediction.NOMINAL_TURNS), false)), this);
+    return new Option<>(
+        name,
+        Cost.ofNanos(
+            prediction.nanos(
+                spmd.instructions(), loop -> loop.repeats(Prediction.NOMINAL_TURNS), false)),
+        this);
   }
 
-  private static Placed cheapest(String question, List<Option<Placed>> options, List<String> earlier) {
+  private static Placed cheapest(
+      String question, List<Option<Placed>> options, List<String> earlier) {
     List<Option<Placed>> ranked = Chooser.ranked(options);
     Placed best = ranked.getFirst().value();
     if (best.decisions.isEmpty()) {
       best.decisions.addAll(earlier);
     }
     if (options.size() > 1) {
-      best.decisions.add(ranked.stream().map(each -> each.name() + " (" + Listing.time(each.cost().nanos()) + ")").collect(Collectors.joining(" over ", "for " + question + ", chose ", "")));
+      best.decisions.add(
+          ranked.stream()
+              .map(each -> each.name() + " (" + Counts.time(each.cost().nanos()) + ")")
+              .collect(Collectors.joining(" over ", "for " + question + ", chose ", "")));
     }
     return best;
   }
@@ -87,9 +109,9 @@ public final class Placed {
     return prediction;
   }
 
-  /** The choices that were not the usual ones. */
-  public Map<Choice, String> chosen() {
-    return target.chosen;
+  /** The options that lead straight to this placement. */
+  public Options settled() {
+    return target.options.with(settings);
   }
 
   public String explain(String engine) {

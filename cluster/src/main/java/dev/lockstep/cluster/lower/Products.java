@@ -1,28 +1,30 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.spmd.Instruction;
-import java.util.ArrayList;
 import dev.lockstep.cluster.layout.Box;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Layouts;
-import java.util.List;
+import dev.lockstep.cluster.layout.Needs;
+import dev.lockstep.cluster.spmd.Instruction;
+import dev.lockstep.cluster.spmd.Instruction.Kind;
 import dev.lockstep.cluster.spmd.Load;
 import dev.lockstep.cluster.spmd.Message;
-import dev.lockstep.scalar.Monoid;
-import dev.lockstep.scalar.Monoids;
-import dev.lockstep.cluster.layout.Needs;
-import dev.lockstep.graph.Node;
 import dev.lockstep.cluster.spmd.Parcel;
 import dev.lockstep.cluster.spmd.Phase;
 import dev.lockstep.cluster.spmd.Round;
-import java.util.Set;
 import dev.lockstep.cluster.spmd.Task;
 import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.cluster.spmd.Work;
-import dev.lockstep.cluster.spmd.Instruction.Kind;
+import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
+import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.Monoids;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Matrix products, of shapes [batch, rows, depth] and [batch, depth, columns]. */
 final class Products {
@@ -46,7 +48,8 @@ final class Products {
     int side = (int) Math.sqrt(target.processors);
     int edge = (int) Math.cbrt(target.processors + 0.5);
     boolean rotates = side > 1 && (long) side * side * side * 2 <= Movement.MOST_MESSAGES;
-    List<String> worthTrying = new ArrayList<>(target.processors > 1 ? List.of("depth") : List.of());
+    List<String> worthTrying =
+        new ArrayList<>(target.processors > 1 ? List.of("depth") : List.of());
     worthTrying.addAll(edge > 1 ? List.of("cube") : List.of());
     worthTrying.addAll(rotates ? List.of("cannon") : List.of());
     Layout usual = target.blocksOf(step.shape());
@@ -54,7 +57,10 @@ final class Products {
       case "cannon" -> byCannon(side);
       case "cube" -> inLayers(Layouts.blocks(step.shape(), new int[] {1, edge, edge}), edge);
       case "depth" -> {
-        Layout plane = target.layoutName().equals("columns") ? usual : Layouts.blocks(step.shape(), new int[] {1, 1, 1});
+        Layout plane =
+            target.layoutName().equals("columns")
+                ? usual
+                : Layouts.blocks(step.shape(), new int[] {1, 1, 1});
         yield inLayers(plane, target.processors / used(plane));
       }
       default -> inLayers(usual, 1);
@@ -82,20 +88,31 @@ final class Products {
   private Variable inLayers(Layout plane, int layers) {
     int size = used(plane);
     int filled = (int) Math.ceilDiv(depth, Math.ceilDiv(depth, layers));
-    Needs rows = new Needs(target.processors);
-    Needs columns = new Needs(target.processors);
+    Needs rows = new Needs();
+    Needs columns = new Needs();
     List<Combining.Group> groups = new ArrayList<>();
     for (Layout.Piece piece : plane.pieces()) {
-      groups.add(new Combining.Group(piece.box(), IntStream.range(0, filled).mapToObj(layer -> layer * size + piece.processor()).toList()));
+      groups.add(
+          new Combining.Group(
+              piece.box(),
+              IntStream.range(0, filled)
+                  .mapToObj(layer -> layer * size + piece.processor())
+                  .toList()));
       for (int layer = 0; layer < filled; layer++) {
         rows.add(layer * size + piece.processor(), run(piece.box(), 2, layer, layers));
         columns.add(layer * size + piece.processor(), run(piece.box(), 1, layer, layers));
       }
     }
     Monoid sum = Monoids.SUM.over(step.type());
-    Merge merge = Merge.of(lowering.out, sum, step.shape(), new Parameters(lowering, List.of(left), false));
-    Variable partial = filled == 1 ? lowering.out.variable(step.type(), plane) : merge.parts().getFirst();
+    Merge merge =
+        Merge.of(lowering.out, sum, step.shape(), new Parameters(lowering, List.of(left), false));
+    Variable partial =
+        filled == 1 ? lowering.out.variable(step.type(), plane) : merge.parts().getFirst();
     Region region = new Region(lowering, Set.of());
+    if (layers > 1 && plane.columns() > 1 && left != right) {
+      region.take(left, onFace(left, rows));
+      region.take(right, onFace(right, columns));
+    }
     region.want(left, rows);
     region.want(right, columns);
     region.call(
@@ -104,13 +121,40 @@ final class Products {
         (local, processor) -> {
           int layer = processor / size;
           for (Box box : layer < filled ? plane.boxesOf(processor % size) : List.<Box>of()) {
-            local.task.write(product(local.task, local.get(left, run(box, 2, layer, layers)), local.get(right, run(box, 1, layer, layers)), box), partial, box);
+            local.task.write(
+                product(
+                    local.task,
+                    local.get(left, run(box, 2, layer, layers)),
+                    local.get(right, run(box, 1, layer, layers)),
+                    box),
+                partial,
+                box);
           }
         });
-    return filled == 1 ? partial : Reductions.finished(lowering, merge, sum.finish(), Reductions.merged(lowering, List.of(merge), groups, false).getFirst());
+    return filled == 1
+        ? partial
+        : Reductions.finished(
+            lowering,
+            merge,
+            sum.finish(),
+            Reductions.merged(lowering, List.of(merge), groups, false).getFirst());
   }
 
-  /** After a skew, blocks of the left matrix rotate along the rows, and of the right up the columns. */
+  /** An operand on one face of the cube, from which it is spread. */
+  private Variable onFace(int operand, Needs needs) {
+    Map<Box, Layout.Piece> pieces = new LinkedHashMap<>();
+    IntStream.range(0, target.processors)
+        .forEach(processor ->
+            needs
+                .at(processor)
+                .forEach(box -> pieces.putIfAbsent(box, new Layout.Piece(processor, box))));
+    return lowering.variable(
+        operand, Layout.of(lowering.shapeOf(operand), List.copyOf(pieces.values()), 1));
+  }
+
+  /**
+   * After a skew, blocks of the left matrix rotate along the rows, and of the right up the columns.
+   */
   private Variable byCannon(int side) {
     int[] parts = {1, side, side};
     Variable a = lowering.variable(left, Layouts.blocks(lowering.shapeOf(left), parts));
@@ -126,10 +170,16 @@ final class Products {
       phases.add(rotation(rows, 2, side, turn));
       phases.add(rotation(columns, 1, side, turn));
       int own = turn;
-      phases.add(Work.ofTasks(0, processor -> accumulation(rows, columns, result, side, own, processor)));
+      phases.add(
+          Work.ofTasks(0, processor -> accumulation(rows, columns, result, side, own, processor)));
     }
     lowering.out.collective(Kind.SHIFT, "cannon", phases, List.of(rows, columns, result), false);
     return result;
+  }
+
+  /** The run of the depth that a processor has. Steele's first rotation is part of the skew. */
+  private static int partOf(int row, int column, int turn, int side) {
+    return (row + column + turn + 1) % side;
   }
 
   /** {@code axis} is that of the depth. */
@@ -137,27 +187,56 @@ final class Products {
     List<Message> messages = new ArrayList<>();
     long length = Math.ceilDiv(moving.shape().extent(3 - axis), side);
     for (int line = 0; line * length < moving.shape().extent(3 - axis); line++) {
-      Box strip = Box.whole(moving.shape()).with(3 - axis, line * length, Math.min((line + 1) * length, moving.shape().extent(3 - axis)));
+      Box strip =
+          Box.whole(moving.shape())
+              .with(
+                  3 - axis,
+                  line * length,
+                  Math.min((line + 1) * length, moving.shape().extent(3 - axis)));
       for (int place = 0; place < side; place++) {
-        int part = (line + place + turn) % side;
+        int part = partOf(line, place, turn, side);
         int source = turn == 0 ? part : (place + 1) % side;
         Box box = run(strip, axis, part, side);
         if (source != place && !box.isEmpty()) {
-          messages.add(axis == 2 ? new Message(line * side + source, line * side + place, moving, box) : new Message(source * side + line, place * side + line, moving, box));
+          messages.add(
+              axis == 2
+                  ? new Message(line * side + source, line * side + place, moving, box)
+                  : new Message(source * side + line, place * side + line, moving, box));
         }
       }
     }
-    return new Round.Fixed(messages, Load.NONE, (processor, inbox) -> processor.set(moving, Parcel.blocks(inbox, moving)));
+    return new Round.Fixed(
+        messages,
+        Load.NONE,
+        (processor, inbox) -> processor.set(moving, Parcel.blocks(inbox, moving)));
   }
 
-  private Task accumulation(Variable rows, Variable columns, Variable result, int side, int turn, int processor) {
+  private Task accumulation(
+      Variable rows, Variable columns, Variable result, int side, int turn, int processor) {
     Task task = new Task();
-    IntPredicate works = each -> !run(Box.whole(rows.shape()), 2, (processor / side + processor % side + each) % side, side).isEmpty();
-    int part = (processor / side + processor % side + turn) % side;
+    IntPredicate works =
+        each ->
+            !run(
+                    Box.whole(rows.shape()),
+                    2,
+                    partOf(processor / side, processor % side, each, side),
+                    side)
+                .isEmpty();
+    int part = partOf(processor / side, processor % side, turn, side);
     for (Box box : works.test(turn) ? result.layout().boxesOf(processor) : List.<Box>of()) {
-      int product = product(task, task.read(rows, run(box, 2, part, side)), task.read(columns, run(box, 1, part, side)), box);
+      int product =
+          product(
+              task,
+              task.read(rows, run(box, 2, part, side)),
+              task.read(columns, run(box, 1, part, side)),
+              box);
       if (IntStream.range(0, turn).anyMatch(works)) {
-        product = task.map(Monoids.SUM.over(step.type()).merge(), box.shape(), List.of(task.read(result, box), product)).getFirst();
+        product =
+            task.map(
+                    Monoids.SUM.over(step.type()).merge(),
+                    box.shape(),
+                    List.of(task.read(result, box), product))
+                .getFirst();
       }
       task.write(product, result, box);
     }

@@ -1,26 +1,26 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import dev.lockstep.cluster.layout.Box;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.stream.IntStream;
 import dev.lockstep.cluster.layout.Layout;
-import java.util.List;
-import java.util.Map;
 import dev.lockstep.cluster.layout.Needs;
-import java.util.Objects;
-import dev.lockstep.graph.Program;
-import java.util.Set;
 import dev.lockstep.cluster.spmd.Task;
-import java.util.TreeMap;
 import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.cluster.spmd.Work;
+import dev.lockstep.graph.Program;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+
 /**
- * Steps that each processor computes in one local plan. From the boxes that are wanted, it works back
- * to those of the stored arrays, and has them fetched. So halos, multicasts and transposes are all
- * just what a processor turns out to need.
+ * Steps that each processor computes in one local plan. From the boxes that are wanted, it works
+ * back to those of the stored arrays, and has them fetched. So halos, multicasts and transposes are
+ * all just what a processor turns out to need.
  */
 final class Region {
   /** Past this, it is better to compute a step where it lies and send the results. */
@@ -48,26 +48,47 @@ final class Region {
   static Region over(Lowering lowering, List<Integer> operands, Layout layout) {
     Region region = new Region(lowering, Set.of());
     for (int operand : operands) {
-      region.want(operand, Needs.of(layout, region.processors, box -> Restriction.unbroadcast(box, lowering.shapeOf(operand))));
+      region.want(
+          operand,
+          Needs.of(
+              layout,
+              region.processors,
+              box -> Restriction.unbroadcast(box, lowering.shapeOf(operand))));
     }
     return region;
   }
 
   void want(int step, Needs boxes) {
-    needs.computeIfAbsent(step, _ -> new Needs(processors)).addAll(boxes);
+    needs.computeIfAbsent(step, _ -> new Needs()).addAll(boxes);
+  }
+
+  /** Has a step's boxes come from a variable other than its usual one. */
+  void take(int step, Variable variable) {
+    leaves.put(step, variable);
   }
 
   /** Emits the fetches, and then a call that finishes each processor's task from its boxes. */
   void call(String name, List<Variable> others, BiConsumer<Local, Integer> finisher) {
-    for (Integer at = needs.isEmpty() ? null : needs.lastKey(); at != null; at = needs.lowerKey(at)) {
+    for (Integer at = needs.isEmpty() ? null : needs.lastKey();
+        at != null;
+        at = needs.lowerKey(at)) {
       Needs boxes = Objects.requireNonNull(needs.get(at));
-      if (!own.contains(at) && (lowering.isStored(at) || isRepeated(at, boxes))) {
+      if (leaves.containsKey(at)) {
+        leaves.put(at, lowering.movement.fetched(leaves.get(at), boxes));
+      } else if (!own.contains(at) && (lowering.isStored(at) || isRepeated(at, boxes))) {
         leaves.put(at, lowering.movement.fetched(lowering.variable(at), boxes));
       } else {
         passDown(program.step(at), boxes);
       }
     }
-    int busiest = IntStream.range(0, processors).boxed().max(Comparator.comparingLong(this::sizeAt)).orElseThrow();
+    long[] sizes = new long[processors];
+    needs.forEach((step, boxes) -> {
+      if (lowering.shapeOf(step).size() > 1) {
+        boxes.addSizesTo(sizes);
+      }
+    });
+    int busiest =
+        IntStream.range(0, processors).reduce((a, b) -> sizes[b] > sizes[a] ? b : a).orElseThrow();
     lowering.out.call(
         name,
         Work.ofTasks(
@@ -81,23 +102,16 @@ final class Region {
         others);
   }
 
-  private long sizeAt(int processor) {
-    long size = 0;
-    for (Needs each : needs.values()) {
-      size += each.sizeAt(processor);
-    }
-    return size;
-  }
-
   private boolean isRepeated(int step, Needs boxes) {
     return lowering.stores.mayStore(step)
-        && (boxes.total() > MOST_REPETITION * (double) lowering.shapeOf(step).size() || boxes.mostBoxes() > MOST_BOXES);
+        && (boxes.total() > MOST_REPETITION * (double) lowering.shapeOf(step).size()
+            || boxes.mostBoxes() > MOST_BOXES);
   }
 
   private void passDown(Program.Step step, Needs boxes) {
     List<Box> last = null;
     List<Restriction.Read> reads = new ArrayList<>();
-    for (int processor = 0; processor < processors; processor++) {
+    for (int processor = 0; processor < boxes.end(); processor++) {
       // All need the same of a scalar.
       if (!boxes.at(processor).equals(last)) {
         last = boxes.at(processor);
@@ -105,7 +119,7 @@ final class Region {
         last.forEach(box -> reads.addAll(Restriction.of(program, step, box).reads()));
       }
       for (Restriction.Read read : reads) {
-        needs.computeIfAbsent(read.step(), _ -> new Needs(processors)).add(processor, read.box());
+        needs.computeIfAbsent(read.step(), _ -> new Needs()).add(processor, read.box());
       }
     }
   }
@@ -118,7 +132,10 @@ final class Region {
 
     private Local(int processor) {
       this.processor = processor;
-      needs.forEach((step, boxes) -> boxes.at(processor).forEach(box -> built.put(new Restriction.Read(step, box), build(step, box))));
+      needs.forEach((step, boxes) ->
+          boxes
+              .at(processor)
+              .forEach(box -> built.put(new Restriction.Read(step, box), build(step, box))));
     }
 
     private int build(int step, Box box) {
@@ -127,19 +144,30 @@ final class Region {
         return task.read(leaf, box);
       }
       Restriction restriction = Restriction.of(program, program.step(step), box);
-      return restriction.builder().apply(task, restriction.reads().stream().map(read -> get(read.step(), read.box())).toList());
+      return restriction
+          .builder()
+          .apply(
+              task,
+              restriction.reads().stream().map(read -> get(read.step(), read.box())).toList());
     }
 
     /** The local step for a box that was wanted. */
     int get(int step, Box box) {
-      Box holder = Objects.requireNonNull(Objects.requireNonNull(needs.get(step)).holder(processor, box));
+      Box holder =
+          Objects.requireNonNull(Objects.requireNonNull(needs.get(step)).holder(processor, box));
       return built.computeIfAbsent(
-          new Restriction.Read(step, box), _ -> task.part(Objects.requireNonNull(built.get(new Restriction.Read(step, holder))), box.within(holder)));
+          new Restriction.Read(step, box),
+          _ ->
+              task.part(
+                  Objects.requireNonNull(built.get(new Restriction.Read(step, holder))),
+                  box.within(holder)));
     }
 
     /** Those for {@link Region#over}, not yet broadcast. */
     List<Integer> over(List<Integer> operands, Box box) {
-      return operands.stream().map(operand -> get(operand, Restriction.unbroadcast(box, lowering.shapeOf(operand)))).toList();
+      return operands.stream()
+          .map(operand -> get(operand, Restriction.unbroadcast(box, lowering.shapeOf(operand))))
+          .toList();
     }
   }
 }

@@ -1,11 +1,12 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.graph.Affine;
-import java.util.ArrayList;
 import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.graph.Affine;
+import dev.lockstep.graph.Shape;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import dev.lockstep.graph.Shape;
+
 /**
  * A box of a reshaped array. The axes fall into groups with the same elements on both sides, and in
  * each group the box is within one run of those.
@@ -39,7 +40,9 @@ final class Reshaping {
         moves.set(axis, new Affine.Move(runs.size(), stride));
       }
       // An axis narrows the run for as long as those before it have come down to one index.
-      for (int axis = source + 1; axis <= lastSource && (axis == source + 1 || read.extent(axis - 1) == 1); axis++) {
+      for (int axis = source + 1;
+          axis <= lastSource && (axis == source + 1 || read.extent(axis - 1) == 1);
+          axis++) {
         stride /= from.extent(axis);
         read = read.with(axis, first / stride, last / stride + 1);
         size = read.extent(axis) * stride;
@@ -50,7 +53,9 @@ final class Reshaping {
       origin.add(first);
     }
     if (runs.isEmpty()) {
-      return new Restriction(List.of(new Restriction.Read(step, read)), (task, operands) -> task.reshape(operands.getFirst(), box.shape()));
+      return new Restriction(
+          List.of(new Restriction.Read(step, read)),
+          (task, operands) -> task.reshape(operands.getFirst(), box.shape()));
     }
     moves.replaceAll(move -> new Affine.Move(runs.size() - 1 - move.axis(), move.distance()));
     boolean isExact = read.size() == box.size();
@@ -59,6 +64,9 @@ final class Reshaping {
         (task, operands) ->
             isExact
                 ? task.reshape(operands.getFirst(), box.shape())
-                : task.view(task.reshape(operands.getFirst(), Shape.of(runs.reversed())), new Affine(origin.reversed(), moves), box.shape()));
+                : task.view(
+                    task.reshape(operands.getFirst(), Shape.of(runs.reversed())),
+                    new Affine(origin.reversed(), moves),
+                    box.shape()));
   }
 }

@@ -2,6 +2,7 @@ package dev.lockstep.cluster.lower;
 
 import dev.lockstep.cluster.layout.Layout;
 import org.jspecify.annotations.Nullable;
+
 /** Where a program's arrays are, before and after it. */
 public interface Residence {
   /** As in the papers: the root has the inputs, and gets the outputs. */
@@ -18,7 +19,9 @@ public interface Residence {
         }
       };
 
-  /** That of an input, given the one that the lowering would choose; or null, if the root has it. */
+  /**
+   * That of an input, given the one that the lowering would choose; or null, if the root has it.
+   */
   @Nullable Layout layoutOf(int slot, Layout usual);
 
   boolean gathers();

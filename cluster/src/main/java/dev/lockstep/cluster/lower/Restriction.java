@@ -1,23 +1,23 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.graph.Affine;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiFunction;
 import dev.lockstep.cluster.layout.Box;
-import java.util.Collections;
+import dev.lockstep.cluster.spmd.Task;
+import dev.lockstep.graph.Affine;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program;
+import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.lockstep.graph.Node;
-import org.jspecify.annotations.Nullable;
-import dev.lockstep.graph.Program;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.cluster.spmd.Task;
-import dev.lockstep.graph.Program.Step;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One box of a step, as a step on boxes of its operands. This is both the inference of bounds and
@@ -41,16 +41,29 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
       case Node.Assemble(List<Affine> places) -> assembly(program, step, places, box);
       case Node.Reduce reduce -> {
         List<Integer> kept = source.axesOtherThan(reduce.axes());
-        yield alike(program, step, box, Box.of(source.rank(), axis -> kept.contains(axis) ? box.start(kept.indexOf(axis)) : 0, axis -> kept.contains(axis) ? box.stop(kept.indexOf(axis)) : source.extent(axis)));
+        yield alike(
+            program,
+            step,
+            box,
+            Box.of(
+                source.rank(),
+                axis -> kept.contains(axis) ? box.start(kept.indexOf(axis)) : 0,
+                axis -> kept.contains(axis) ? box.stop(kept.indexOf(axis)) : source.extent(axis)));
       }
       case Node.Result(Node.Window window, int _) ->
-          alike(program, step, box, Box.of(box.rank(), box::start, axis -> box.stop(axis) + window.size().extent(axis) - 1));
+          alike(
+              program,
+              step,
+              box,
+              Box.of(
+                  box.rank(), box::start, axis -> box.stop(axis) + window.size().extent(axis) - 1));
       default -> throw new IllegalArgumentException(step.node() + " needs other processors");
     };
   }
 
   private static Restriction same(Step step, Box box, List<Read> reads) {
-    return new Restriction(reads, (task, operands) -> task.add(step.node(), box.shape(), step.type(), operands));
+    return new Restriction(
+        reads, (task, operands) -> task.add(step.node(), box.shape(), step.type(), operands));
   }
 
   /** For a step whose operands are broadcast together, and read over one box. */
@@ -65,16 +78,22 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
   /** What a box reads of an operand that is broadcast to it. */
   static Box unbroadcast(Box box, Shape operand) {
     int skipped = box.rank() - operand.rank();
-    return Box.of(operand.rank(), axis -> operand.extent(axis) == 1 ? 0 : box.start(skipped + axis), axis -> operand.extent(axis) == 1 ? 1 : box.stop(skipped + axis));
+    return Box.of(
+        operand.rank(),
+        axis -> operand.extent(axis) == 1 ? 0 : box.start(skipped + axis),
+        axis -> operand.extent(axis) == 1 ? 1 : box.stop(skipped + axis));
   }
 
   private static int positions(Task task, Step step, Box box) {
     long[] strides = step.shape().strides();
-    long offset = IntStream.range(0, box.rank()).mapToLong(axis -> box.start(axis) * strides[axis]).sum();
-    List<Integer> operands = new ArrayList<>(List.of(task.number(offset, new Range(0, step.shape().size() - 1))));
+    long offset =
+        IntStream.range(0, box.rank()).mapToLong(axis -> box.start(axis) * strides[axis]).sum();
+    List<Integer> operands =
+        new ArrayList<>(List.of(task.number(offset, new Range(0, step.shape().size() - 1))));
     Shape ones = Shape.of(Collections.nCopies(box.rank(), 1L));
     for (int axis = 0; axis < box.rank(); axis++) {
-      operands.add(task.add(new Node.Index(), ones.with(axis, box.extent(axis)), ScalarType.I64, List.of()));
+      operands.add(
+          task.add(new Node.Index(), ones.with(axis, box.extent(axis)), ScalarType.I64, List.of()));
     }
     Formula sum =
         Formula.of(
@@ -97,13 +116,22 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
       Affine.Move move = affine.moves().get(axis);
       if (move.distance() != 0) {
         corner[move.axis()] += box.start(axis) * move.distance();
-        (move.distance() < 0 ? below : above)[move.axis()] += (box.extent(axis) - 1) * Math.abs(move.distance());
+        (move.distance() < 0 ? below : above)[move.axis()] +=
+            (box.extent(axis) - 1) * Math.abs(move.distance());
       }
     }
-    Box read = Box.of(corner.length, axis -> corner[axis] - below[axis], axis -> corner[axis] + above[axis] + 1);
+    Box read =
+        Box.of(
+            corner.length,
+            axis -> corner[axis] - below[axis],
+            axis -> corner[axis] + above[axis] + 1);
     return new Restriction(
         List.of(new Read(source, read)),
-        (task, operands) -> task.view(operands.getFirst(), new Affine(Arrays.stream(below).boxed().toList(), affine.moves()), box.shape()));
+        (task, operands) ->
+            task.view(
+                operands.getFirst(),
+                new Affine(Arrays.stream(below).boxed().toList(), affine.moves()),
+                box.shape()));
   }
 
   private static Restriction assembly(Program program, Step step, List<Affine> places, Box wanted) {
@@ -114,7 +142,11 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
       Affine place = places.get(i);
       Box part = preimage(place, program.step(step.operands().get(i)).shape(), box);
       if (part != null) {
-        List<Long> origin = new ArrayList<>(IntStream.range(0, box.rank()).mapToObj(axis -> place.origin().get(axis) - box.start(axis)).toList());
+        List<Long> origin =
+            new ArrayList<>(
+                IntStream.range(0, box.rank())
+                    .mapToObj(axis -> place.origin().get(axis) - box.start(axis))
+                    .toList());
         for (int axis = 0; axis < part.rank(); axis++) {
           Affine.Move move = place.moves().get(axis);
           origin.set(move.axis(), origin.get(move.axis()) + part.start(axis) * move.distance());
@@ -132,12 +164,15 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
         reads,
         (task, operands) ->
             task.part(
-                operands.size() == 1 ? task.reshape(operands.getFirst(), box.shape()) : task.add(new Node.Assemble(local), box.shape(), step.type(), operands),
+                operands.size() == 1
+                    ? task.reshape(operands.getFirst(), box.shape())
+                    : task.add(new Node.Assemble(local), box.shape(), step.type(), operands),
                 wanted.within(box)));
   }
 
   /** Where two axes of a piece step along one axis, part of that is no box of the piece. */
-  private static Box withInterleavedAxesWhole(Program program, Step step, List<Affine> places, Box wanted) {
+  private static Box withInterleavedAxesWhole(
+      Program program, Step step, List<Affine> places, Box wanted) {
     Box box = wanted;
     for (int i = 0; i < places.size(); i++) {
       Shape piece = program.step(step.operands().get(i)).shape();
@@ -165,11 +200,15 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
             part.with(
                 axis,
                 Math.max(0, Math.ceilDiv(box.start(move.axis()) - origin, move.distance())),
-                Math.min(piece.extent(axis), Math.ceilDiv(box.stop(move.axis()) - origin, move.distance())));
+                Math.min(
+                    piece.extent(axis),
+                    Math.ceilDiv(box.stop(move.axis()) - origin, move.distance())));
       }
     }
     for (int axis = 0; axis < box.rank(); axis++) {
-      if (!isWalked[axis] && (place.origin().get(axis) < box.start(axis) || place.origin().get(axis) >= box.stop(axis))) {
+      if (!isWalked[axis]
+          && (place.origin().get(axis) < box.start(axis)
+              || place.origin().get(axis) >= box.stop(axis))) {
         return null;
       }
     }

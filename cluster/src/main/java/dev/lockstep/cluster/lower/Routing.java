@@ -1,29 +1,33 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
 import dev.lockstep.cluster.layout.Box;
-import java.util.stream.Collectors;
+import dev.lockstep.cluster.spmd.Message;
+import dev.lockstep.cluster.spmd.Round;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.lockstep.cluster.spmd.Message;
-import dev.lockstep.cluster.spmd.Round;
 import java.util.SequencedMap;
-import java.util.function.Supplier;
 import java.util.TreeMap;
-import java.util.Collection;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** The ways to get some boxes from their owners to those that need them, as rounds. */
 final class Routing {
   private Routing() {}
 
   /** Those that are worth pricing, and the one that is forced. */
-  static SequencedMap<String, Supplier<List<Round>>> ways(List<Message> messages, int columns, Target target) {
+  static SequencedMap<String, Supplier<List<Round>>> ways(
+      List<Message> messages, int columns, Target target) {
     SequencedMap<String, Supplier<List<Round>>> ways = new LinkedHashMap<>();
     ways.put("direct", () -> rounds(List.of(messages)));
-    if (messages.stream().anyMatch(each -> each.from() / columns != each.to() / columns && each.from() % columns != each.to() % columns)) {
-      ways.put("forward", () -> forwarded(messages, columns));
+    if (messages.stream()
+        .anyMatch(each ->
+            each.from() / columns != each.to() / columns
+                && each.from() % columns != each.to() % columns)) {
+      ways.put("forward", () -> forwarded(messages, columns, target.processors));
     }
     List<List<Message>> copies = copies(messages, target.processors);
     if (copies.size() < messages.size()) {
@@ -42,13 +46,15 @@ final class Routing {
   }
 
   /** Down the columns and then along the rows, so that a halo's corners ride with its edges. */
-  private static List<Round> forwarded(List<Message> messages, int columns) {
+  private static List<Round> forwarded(List<Message> messages, int columns, int processors) {
     Map<List<Integer>, List<Message>> down = new LinkedHashMap<>();
     List<Message> along = new ArrayList<>();
     for (Message each : messages) {
-      int via = each.to() / columns * columns + each.from() % columns;
+      // The last row may be short.
+      int via = Math.min(processors - 1, each.to() / columns * columns + each.from() % columns);
       if (via != each.from()) {
-        List<Message> known = down.computeIfAbsent(List.of(each.from(), via), _ -> new ArrayList<>(1));
+        List<Message> known =
+            down.computeIfAbsent(List.of(each.from(), via), _ -> new ArrayList<>(1));
         if (known.stream().noneMatch(other -> other.box().contains(each.box()))) {
           known.removeIf(other -> each.box().contains(other.box()));
           known.add(new Message(each.from(), via, each.variable(), each.box()));
@@ -63,15 +69,25 @@ final class Routing {
 
   /** The messages of each box, in order round the machine from its owner. */
   private static List<List<Message>> copies(List<Message> messages, int processors) {
-    Map<Box, List<Message>> byBox = messages.stream().collect(Collectors.groupingBy(Message::box, LinkedHashMap::new, Collectors.toCollection(ArrayList::new)));
-    byBox.values().forEach(alike -> alike.sort(Comparator.comparingInt(each -> Math.floorMod(each.to() - each.from(), processors))));
+    Map<Box, List<Message>> byBox =
+        messages.stream()
+            .collect(
+                Collectors.groupingBy(
+                    Message::box, LinkedHashMap::new, Collectors.toCollection(ArrayList::new)));
+    byBox
+        .values()
+        .forEach(alike ->
+            alike.sort(
+                Comparator.comparingInt(
+                    each -> Math.floorMod(each.to() - each.from(), processors))));
     return List.copyOf(byBox.values());
   }
 
   /** From the place {@code from} among a box's owner and its receivers, to another. */
   private static Message passed(List<Message> alike, int from, int to) {
     Message last = alike.get(to - 1);
-    return new Message(from == 0 ? last.from() : alike.get(from - 1).to(), last.to(), last.variable(), last.box());
+    return new Message(
+        from == 0 ? last.from() : alike.get(from - 1).to(), last.to(), last.variable(), last.box());
   }
 
   /** Steele's copy-scan: in each round, all that have a box pass it on. */
@@ -98,6 +114,13 @@ final class Routing {
 
   /** Siegel §6.2: in round {@code j}, each processor sends to the one {@code j} further on. */
   private static List<Round> byRotations(List<Message> messages, int processors) {
-    return rounds(messages.stream().collect(Collectors.groupingBy(each -> Math.floorMod(each.to() - each.from(), processors), TreeMap::new, Collectors.toList())).values());
+    return rounds(
+        messages.stream()
+            .collect(
+                Collectors.groupingBy(
+                    each -> Math.floorMod(each.to() - each.from(), processors),
+                    TreeMap::new,
+                    Collectors.toList()))
+            .values());
   }
 }

@@ -1,34 +1,34 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import dev.lockstep.cluster.layout.Box;
-import java.util.Comparator;
-import dev.lockstep.scalar.Expr;
-import dev.lockstep.scalar.Formula;
-import java.util.stream.IntStream;
 import dev.lockstep.cluster.layout.Layout;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.lockstep.cluster.spmd.Instruction.Kind;
 import dev.lockstep.cluster.spmd.Message;
-import dev.lockstep.scalar.Monoid;
-import dev.lockstep.scalar.Monoids;
-import dev.lockstep.graph.Node;
 import dev.lockstep.cluster.spmd.Round;
-import dev.lockstep.scalar.ScalarType;
-import java.util.SequencedMap;
-import dev.lockstep.graph.Shape;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.lockstep.cluster.spmd.Task;
 import dev.lockstep.cluster.spmd.Variable;
-import dev.lockstep.cluster.spmd.Instruction.Kind;
+import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Chooser.Option;
+import dev.lockstep.scalar.Expr;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.Monoids;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Each processor scans its block. A parallel prefix of the blocks' totals then gives each its carry.
- * A segmented state ends in a flag, which tells that it has started again.
+ * Each processor scans its block. A parallel prefix of the blocks' totals then gives each its
+ * carry. A segmented state ends in a flag, which tells that it has started again.
  */
 final class Scans {
   private final Lowering lowering;
@@ -46,10 +46,17 @@ final class Scans {
     this.axis = scan.axis();
     Shape shape = step.shape();
     Layout usual = lowering.target.blocksAcross(shape, List.of(axis));
-    int other = shape.axesOtherThan(List.of(axis)).stream().max(Comparator.comparingLong(shape::extent)).orElse(-1);
+    int other =
+        shape.axesOtherThan(List.of(axis)).stream()
+            .max(Comparator.comparingLong(shape::extent))
+            .orElse(-1);
     // Whole lines need no messages, and are a must for what may not be regrouped.
     this.layout =
-        !scan.inSequence() ? usual : other >= 0 ? lowering.target.layouts.along(shape, other) : Layout.of(shape, Layout.atRoot(shape).pieces(), 1);
+        !scan.inSequence()
+            ? usual
+            : other >= 0
+                ? lowering.target.layouts.along(shape, other)
+                : Layout.of(shape, Layout.atRoot(shape).pieces(), 1);
   }
 
   private Box totalOf(Box box) {
@@ -60,36 +67,56 @@ final class Scans {
     List<Variable> results = lowering.out.variables(monoid.finish().resultTypes(), layout);
     List<Combining.Group> groups = Reductions.groups(layout, this::totalOf);
     if (groups.size() == layout.pieces().size()) {
-      each("scan", results, (local, box) -> local.task.write(scanned(local, scan, box), results, box));
+      each(
+          "scan",
+          results,
+          (local, box) -> local.task.write(scanned(local, scan, box), results, box));
       return results;
     }
-    List<Integer> elements = step.operands().subList(scan.segmented() ? 1 : 0, step.operands().size());
+    List<Integer> elements =
+        step.operands().subList(scan.segmented() ? 1 : 0, step.operands().size());
     Parameters parameters = new Parameters(lowering, elements, monoid.hasParameters());
     List<ScalarType> state = new ArrayList<>(monoid.state());
     state.addAll(scan.segmented() ? List.of(ScalarType.BOOL) : List.of());
     List<ScalarType> both = Stream.of(state, state).flatMap(List::stream).toList();
     Formula merge = parameters.bound(both, this::merged);
     Formula finish = parameters.bound(both, (states, x) -> monoid.finish().on(merged(states, x)));
-    Formula identity = parameters.bound(List.of(), (_, x) -> withFlag(monoid.identity().on(x), x.getFirst().builder().literal(ScalarType.BOOL, 0)));
+    Formula identity =
+        parameters.bound(
+            List.of(),
+            (_, x) ->
+                withFlag(
+                    monoid.identity().on(x), x.getFirst().builder().literal(ScalarType.BOOL, 0)));
     Layout lines = Layout.atRoot(step.shape().with(axis, 1));
     Merge totals = new Merge(lowering.out.variables(state, lines), merge, parameters);
     Merge carries = new Merge(lowering.out.variables(state, lines), merge, parameters);
-    List<Variable> all = Stream.of(totals.variables(), carries.parts(), results).flatMap(List::stream).toList();
+    List<Variable> all =
+        Stream.of(totals.variables(), carries.parts(), results).flatMap(List::stream).toList();
     each(
         "total",
         all,
         (local, box) -> {
           long end = scan.reverse() ? 0 : box.extent(axis) - 1;
           Box last = Box.whole(box.shape()).with(axis, end, end + 1);
-          local.task.write(states(local, false, box).stream().map(part -> local.task.part(part, last)).toList(), totals.parts(), totalOf(box));
-          local.task.write(parameters.map(local.task, identity, last.shape(), List.of()), carries.parts(), totalOf(box));
+          local.task.write(
+              states(local, false, box).stream().map(part -> local.task.part(part, last)).toList(),
+              totals.parts(),
+              totalOf(box));
+          local.task.write(
+              parameters.map(local.task, identity, last.shape(), List.of()),
+              carries.parts(),
+              totalOf(box));
         });
     prefix(groups, totals, carries, all);
     each(
         "scan",
         all,
         (local, box) -> {
-          List<Integer> operands = new ArrayList<>(carries.parts().stream().map(part -> local.task.read(part, totalOf(box))).toList());
+          List<Integer> operands =
+              new ArrayList<>(
+                  carries.parts().stream()
+                      .map(part -> local.task.read(part, totalOf(box)))
+                      .toList());
           operands.addAll(states(local, scan.exclusive(), box));
           local.task.write(parameters.map(local.task, finish, box.shape(), operands), results, box);
         });
@@ -97,7 +124,12 @@ final class Scans {
   }
 
   private void each(String name, List<Variable> variables, BiConsumer<Region.Local, Box> work) {
-    Region.over(lowering, step.operands(), layout).call(name, variables, (local, processor) -> layout.boxesOf(processor).forEach(box -> work.accept(local, box)));
+    Region.over(lowering, step.operands(), layout)
+        .call(
+            name,
+            variables,
+            (local, processor) ->
+                layout.boxesOf(processor).forEach(box -> work.accept(local, box)));
   }
 
   private List<Expr> withFlag(List<Expr> state, Expr flag) {
@@ -107,7 +139,13 @@ final class Scans {
   private List<Expr> merged(List<Expr> states, List<Expr> operands) {
     int parts = monoid.state().size();
     List<Expr> later = states.subList(states.size() / 2, states.size());
-    List<Expr> merged = new ArrayList<>(monoid.merge().on(Stream.of(states, later).flatMap(each -> each.stream().limit(parts)).toList(), operands));
+    List<Expr> merged =
+        new ArrayList<>(
+            monoid
+                .merge()
+                .on(
+                    Stream.of(states, later).flatMap(each -> each.stream().limit(parts)).toList(),
+                    operands));
     for (int i = 0; scan.segmented() && i < parts; i++) {
       merged.set(i, later.getLast().select(later.get(i), merged.get(i)));
     }
@@ -120,25 +158,38 @@ final class Scans {
 
   private static List<Integer> scanned(Task task, Node.Scan own, Box box, List<Integer> operands) {
     List<ScalarType> types = own.monoid().finish().resultTypes();
-    return IntStream.range(0, types.size()).mapToObj(i -> task.add(new Node.Result(own, i), box.shape(), types.get(i), operands)).toList();
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> task.add(new Node.Result(own, i), box.shape(), types.get(i), operands))
+        .toList();
   }
 
   private List<Integer> states(Region.Local local, boolean exclusive, Box box) {
     Monoid whole = monoid.giving(IntStream.range(0, monoid.state().size()).boxed().toList());
-    List<Integer> states = new ArrayList<>(scanned(local, new Node.Scan(whole, axis, scan.reverse(), exclusive, scan.segmented(), false), box));
+    List<Integer> states =
+        new ArrayList<>(
+            scanned(
+                local,
+                new Node.Scan(whole, axis, scan.reverse(), exclusive, scan.segmented(), false),
+                box));
     if (scan.segmented()) {
-      Node.Scan any = new Node.Scan(Monoids.MAX.over(ScalarType.BOOL), axis, scan.reverse(), false, false, false);
+      Node.Scan any =
+          new Node.Scan(
+              Monoids.MAX.over(ScalarType.BOOL), axis, scan.reverse(), false, false, false);
       states.addAll(scanned(local.task, any, box, local.over(step.operands().subList(0, 1), box)));
     }
     return states;
   }
 
-  private void prefix(List<Combining.Group> groups, Merge totals, Merge carries, List<Variable> variables) {
+  private void prefix(
+      List<Combining.Group> groups, Merge totals, Merge carries, List<Variable> variables) {
     int longest = groups.stream().mapToInt(group -> group.members().size()).max().orElseThrow();
     SequencedMap<String, Supplier<List<Round>>> ways = new LinkedHashMap<>();
     ways.put(
         "doubling",
-        () -> IntStream.iterate(1, gap -> gap < longest, gap -> 2 * gap).mapToObj(gap -> round(groups, totals, carries, gap, gap, 2 * gap < longest)).toList());
+        () ->
+            IntStream.iterate(1, gap -> gap < longest, gap -> 2 * gap)
+                .mapToObj(gap -> round(groups, totals, carries, gap, gap, 2 * gap < longest))
+                .toList());
     if ((long) longest * layout.pieces().size() <= Movement.MOST_MESSAGES / 64) {
       ways.put("direct", () -> List.of(round(groups, totals, carries, 1, longest, false)));
     }
@@ -146,8 +197,16 @@ final class Scans {
     lowering.out.collective(Kind.PREFIX, way.name(), way.value(), variables, false);
   }
 
-  /** Each sends its total to those that are from {@code nearest} to {@code furthest} places later. */
-  private Round round(List<Combining.Group> groups, Merge totals, Merge carries, int nearest, int furthest, boolean isFollowed) {
+  /**
+   * Each sends its total to those that are from {@code nearest} to {@code furthest} places later.
+   */
+  private Round round(
+      List<Combining.Group> groups,
+      Merge totals,
+      Merge carries,
+      int nearest,
+      int furthest,
+      boolean isFollowed) {
     List<Message> messages = new ArrayList<>();
     for (Combining.Group group : groups) {
       List<Integer> members = scan.reverse() ? group.members().reversed() : group.members();
@@ -161,11 +220,20 @@ final class Scans {
         messages,
         Combining.load(List.of(totals), messages, isFollowed ? 2 : 1),
         (processor, inbox) ->
-            totals.received(inbox).forEach((box, states) -> {
-              List<Object> before = totals.all(processor, box, List.copyOf((scan.reverse() ? states.descendingMap() : states).values()));
-              for (Merge own : isFollowed ? List.of(carries, totals) : List.of(carries)) {
-                own.write(processor, box, own.all(processor, box, List.of(before, own.read(processor, box))));
-              }
-            }));
+            totals
+                .received(inbox)
+                .forEach((box, states) -> {
+                  List<Object> before =
+                      totals.all(
+                          processor,
+                          box,
+                          List.copyOf((scan.reverse() ? states.descendingMap() : states).values()));
+                  for (Merge own : isFollowed ? List.of(carries, totals) : List.of(carries)) {
+                    own.write(
+                        processor,
+                        box,
+                        own.all(processor, box, List.of(before, own.read(processor, box))));
+                  }
+                }));
   }
 }

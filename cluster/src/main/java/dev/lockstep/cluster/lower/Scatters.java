@@ -1,30 +1,30 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
-import dev.lockstep.cluster.spmd.Block;
 import dev.lockstep.cluster.layout.Box;
-import dev.lockstep.scalar.Formula;
-import java.util.stream.IntStream;
 import dev.lockstep.cluster.layout.Layout;
-import java.util.List;
-import dev.lockstep.cluster.spmd.Load;
-import dev.lockstep.scalar.Monoids;
 import dev.lockstep.cluster.layout.Needs;
-import dev.lockstep.graph.Node;
+import dev.lockstep.cluster.spmd.Block;
+import dev.lockstep.cluster.spmd.Instruction.Kind;
+import dev.lockstep.cluster.spmd.Load;
 import dev.lockstep.cluster.spmd.Parcel;
 import dev.lockstep.cluster.spmd.Processor;
 import dev.lockstep.cluster.spmd.Round;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
-import java.util.stream.Stream;
 import dev.lockstep.cluster.spmd.Task;
 import dev.lockstep.cluster.spmd.Variable;
-import dev.lockstep.cluster.spmd.Instruction.Kind;
+import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Monoids;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * A small target is a histogram: each processor fills a copy, and the copies are merged. For a large
- * one, each value is routed to the owner of its place.
+ * A small target is a histogram: each processor fills a copy, and the copies are merged. For a
+ * large one, each value is routed to the owner of its place.
  */
 final class Scatters {
   /** A target of up to this size always gets copies. */
@@ -43,14 +43,22 @@ final class Scatters {
     this.scatter = scatter;
     this.elements = step.operands().subList(1, step.operands().size());
     Shape shape = lowering.shapeOf(elements.getFirst());
-    this.layout = shape.size() == 1 || scatter.monoid().commutes() ? lowering.target.blocksOf(shape) : lowering.target.layouts.inOrder(shape);
-    this.parameters = new Parameters(lowering, elements.subList(1, elements.size()), scatter.monoid().hasParameters());
+    this.layout =
+        shape.size() == 1 || scatter.monoid().commutes()
+            ? lowering.target.blocksOf(shape)
+            : lowering.target.layouts.inOrder(shape);
+    this.parameters =
+        new Parameters(
+            lowering, elements.subList(1, elements.size()), scatter.monoid().hasParameters());
   }
 
   Variable result() {
     long each = layout.shape().size() / layout.pieces().size();
-    boolean hasOneBlockEach = layout.pieces().stream().allMatch(piece -> layout.boxesOf(piece.processor()).size() == 1);
-    return scatter.hasIdentity() && hasOneBlockEach && step.shape().size() <= Math.max(SMALL, each) ? byCopies() : byRouting();
+    boolean hasOneBlockEach =
+        layout.pieces().stream().allMatch(piece -> layout.boxesOf(piece.processor()).size() == 1);
+    return scatter.hasIdentity() && hasOneBlockEach && step.shape().size() <= Math.max(SMALL, each)
+        ? byCopies()
+        : byRouting();
   }
 
   private Variable byCopies() {
@@ -58,18 +66,28 @@ final class Scatters {
     Merge merge = Merge.of(lowering.out, scatter.monoid(), step.shape(), parameters);
     Formula identity = parameters.bound(List.of(), (_, x) -> scatter.monoid().identity().on(x));
     Region region = Region.over(lowering, elements, layout);
-    region.want(step.operands().getFirst(), Needs.of(Layout.atRoot(step.shape()), lowering.target.processors));
+    region.want(
+        step.operands().getFirst(),
+        Needs.of(Layout.atRoot(step.shape()), lowering.target.processors));
     region.call(
         "scatter",
         merge.variables(),
         (local, processor) -> {
           for (Box box : layout.boxesOf(processor)) {
             List<Integer> operands = new ArrayList<>(local.over(elements, box));
-            operands.addFirst(processor == Layout.ROOT ? local.get(step.operands().getFirst(), all) : parameters.map(local.task, identity, step.shape(), List.of()).getFirst());
-            local.task.write(local.task.add(scatter, step.shape(), step.type(), operands), merge.parts().getFirst(), all);
+            operands.addFirst(
+                processor == Layout.ROOT
+                    ? local.get(step.operands().getFirst(), all)
+                    : parameters.map(local.task, identity, step.shape(), List.of()).getFirst());
+            local.task.write(
+                local.task.add(scatter, step.shape(), step.type(), operands),
+                merge.parts().getFirst(),
+                all);
           }
         });
-    Layout owners = Reductions.merged(lowering, List.of(merge), Reductions.groups(layout, _ -> all), false).getFirst();
+    Layout owners =
+        Reductions.merged(lowering, List.of(merge), Reductions.groups(layout, _ -> all), false)
+            .getFirst();
     return Reductions.finished(lowering, merge, scatter.monoid().finish(), owners);
   }
 
@@ -84,11 +102,22 @@ final class Scatters {
     Round round =
         new Round.Routed(
             processor -> sent(processor, indices, values, owners),
-            (processor, inbox) -> owners.boxesOf(processor.number()).forEach(box -> apply(processor, inbox, indices, values, processor.read(start, box), result)),
+            (processor, inbox) ->
+                owners
+                    .boxesOf(processor.number())
+                    .forEach(box ->
+                        apply(
+                            processor, inbox, indices, values, processor.read(start, box), result)),
             2 * each,
             (Integer.BYTES + step.type().bytes()) / 2,
             new Load(each, 0));
-    lowering.out.collective(Kind.ALL_TO_ALL, "routed", List.of(round), Stream.concat(Stream.of(values, indices, start, result), parameters.variables().stream()).toList(), false);
+    lowering.out.collective(
+        Kind.ALL_TO_ALL,
+        "routed",
+        List.of(round),
+        Stream.concat(Stream.of(values, indices, start, result), parameters.variables().stream())
+            .toList(),
+        false);
     return result;
   }
 
@@ -97,21 +126,41 @@ final class Scatters {
     for (Box box : layout.boxesOf(processor.number())) {
       int[] positions = (int[]) processor.read(indices, box).elements();
       Object elements = processor.read(values, box).elements();
-      Addresses.byPiece(owners, positions).forEach((piece, places) -> {
-        int to = owners.pieces().get(piece).processor();
-        Box run = Box.whole(Shape.of(places.length));
-        parcels.add(Parcel.of(processor, to, indices, new Block(run, Addresses.within(owners, piece, positions, places))));
-        parcels.add(Parcel.of(processor, to, values, new Block(run, Block.picked(elements, places))));
-      });
+      Addresses.byPiece(owners, positions)
+          .forEach((piece, places) -> {
+            int to = owners.pieces().get(piece).processor();
+            Box run = Box.whole(Shape.of(places.length));
+            parcels.add(
+                Parcel.of(
+                    processor,
+                    to,
+                    indices,
+                    new Block(run, Addresses.within(owners, piece, positions, places))));
+            parcels.add(
+                Parcel.of(processor, to, values, new Block(run, Block.picked(elements, places))));
+          });
     }
     return parcels;
   }
 
-  private void apply(Processor processor, List<Parcel> inbox, Variable indices, Variable values, Block start, Variable result) {
+  private void apply(
+      Processor processor,
+      List<Parcel> inbox,
+      Variable indices,
+      Variable values,
+      Block start,
+      Variable result) {
     // The two may be one variable, so they are told apart by their turns.
     List<Block> blocks = inbox.stream().map(Parcel::block).toList();
-    int[] places = (int[]) Block.joined(indices.type(), IntStream.range(0, blocks.size() / 2).mapToObj(i -> blocks.get(2 * i)).toList());
-    Object elements = Block.joined(values.type(), IntStream.range(0, blocks.size() / 2).mapToObj(i -> blocks.get(2 * i + 1)).toList());
+    int[] places =
+        (int[])
+            Block.joined(
+                indices.type(),
+                IntStream.range(0, blocks.size() / 2).mapToObj(i -> blocks.get(2 * i)).toList());
+    Object elements =
+        Block.joined(
+            values.type(),
+            IntStream.range(0, blocks.size() / 2).mapToObj(i -> blocks.get(2 * i + 1)).toList());
     if (places.length == 0) {
       processor.replace(result, start);
       return;
@@ -119,10 +168,20 @@ final class Scatters {
     Task task = new Task();
     Shape run = Shape.of(places.length);
     List<Integer> operands =
-        new ArrayList<>(List.of(task.given(step.type(), start.box().shape(), start.elements()), task.given(ScalarType.I32, run, places), task.given(values.type(), run, elements)));
+        new ArrayList<>(
+            List.of(
+                task.given(step.type(), start.box().shape(), start.elements()),
+                task.given(ScalarType.I32, run, places),
+                task.given(values.type(), run, elements)));
     operands.addAll(parameters.read(task, 1));
     Node local = new Node.Scatter(scatter.monoid(), scatter.hasIdentity(), false);
-    processor.replace(result, new Block(start.box(), task.evaluate(processor, List.of(task.add(local, start.box().shape(), step.type(), operands))).getFirst()));
+    processor.replace(
+        result,
+        new Block(
+            start.box(),
+            task.evaluate(
+                    processor, List.of(task.add(local, start.box().shape(), step.type(), operands)))
+                .getFirst()));
   }
 
   /** Steele's enumeration: a scan gives each kept element its place, and then it is sent there. */
@@ -131,19 +190,50 @@ final class Scatters {
     Shape shape = inputs.getFirst().shape();
     Shape flat = Shape.of(shape.size());
     Task graph = new Task();
-    List<Integer> given = inputs.stream().map(input -> graph.read(input, Box.whole(input.shape()))).toList();
+    List<Integer> given =
+        inputs.stream().map(input -> graph.read(input, Box.whole(input.shape()))).toList();
     int values = graph.reshape(given.get(0), flat);
     int mask = graph.reshape(graph.broadcast(given.get(1), shape), flat);
-    int ones = graph.map(Formula.of(List.of(ScalarType.BOOL), x -> List.of(x.getFirst().to(ScalarType.I64))), flat, List.of(mask)).getFirst();
-    int before = graph.add(new Node.Result(new Node.Scan(Monoids.SUM.over(ScalarType.I64), 0, false, true, false, false), 0), flat, ScalarType.I64, List.of(ones));
+    int ones =
+        graph
+            .map(
+                Formula.of(List.of(ScalarType.BOOL), x -> List.of(x.getFirst().to(ScalarType.I64))),
+                flat,
+                List.of(mask))
+            .getFirst();
+    int before =
+        graph.add(
+            new Node.Result(
+                new Node.Scan(Monoids.SUM.over(ScalarType.I64), 0, false, true, false, false), 0),
+            flat,
+            ScalarType.I64,
+            List.of(ones));
     Formula place =
         Formula.of(
             List.of(ScalarType.BOOL, ScalarType.I64),
-            x -> List.of(x.get(0).and(x.get(1).lt(x.get(1).constant(pack.shape().size()))).select(x.get(1), x.get(1).constant(-1L)).to(ScalarType.I32)));
-    Formula zero = Formula.of(List.of(ScalarType.I64), x -> List.of(x.getFirst().builder().literal(pack.type(), 0)));
-    int zeros = graph.add(new Node.Map(zero), pack.shape(), pack.type(), List.of(graph.add(new Node.Index(), Shape.SCALAR, ScalarType.I64, List.of())));
-    List<Integer> operands = List.of(zeros, graph.map(place, flat, List.of(mask, before)).getFirst(), values);
-    int result = graph.add(new Node.Scatter(Monoids.REPLACE.over(pack.type()), false, false), pack.shape(), pack.type(), operands);
+            x ->
+                List.of(
+                    x.get(0)
+                        .and(x.get(1).lt(x.get(1).constant(pack.shape().size())))
+                        .select(x.get(1), x.get(1).constant(-1L))
+                        .to(ScalarType.I32)));
+    Formula zero =
+        Formula.of(
+            List.of(ScalarType.I64), x -> List.of(x.getFirst().builder().literal(pack.type(), 0)));
+    int zeros =
+        graph.add(
+            new Node.Map(zero),
+            pack.shape(),
+            pack.type(),
+            List.of(graph.add(new Node.Index(), Shape.SCALAR, ScalarType.I64, List.of())));
+    List<Integer> operands =
+        List.of(zeros, graph.map(place, flat, List.of(mask, before)).getFirst(), values);
+    int result =
+        graph.add(
+            new Node.Scatter(Monoids.REPLACE.over(pack.type()), false, false),
+            pack.shape(),
+            pack.type(),
+            operands);
     return lowering.inline(graph.program(List.of(result)), inputs).getFirst();
   }
 }

@@ -1,28 +1,28 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
-import dev.lockstep.cluster.spmd.Block;
+import dev.lockstep.Lockstep;
+import dev.lockstep.NdArray;
+import dev.lockstep.Slice;
 import dev.lockstep.cluster.layout.Box;
 import dev.lockstep.cluster.layout.Layout;
-import java.util.List;
+import dev.lockstep.cluster.spmd.Block;
+import dev.lockstep.cluster.spmd.Instruction.Kind;
 import dev.lockstep.cluster.spmd.Load;
-import dev.lockstep.Lockstep;
 import dev.lockstep.cluster.spmd.Message;
-import dev.lockstep.NdArray;
 import dev.lockstep.cluster.spmd.Parcel;
 import dev.lockstep.cluster.spmd.Phase;
 import dev.lockstep.cluster.spmd.Processor;
 import dev.lockstep.cluster.spmd.Round;
-import dev.lockstep.graph.Routine;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.Slice;
-import dev.lockstep.scalar.SortingNetwork;
-import java.util.stream.Stream;
 import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.cluster.spmd.Work;
-import dev.lockstep.cluster.spmd.Instruction.Kind;
 import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Routine;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.scalar.ScalarType;
+import dev.lockstep.scalar.SortingNetwork;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Many rows are sorted where they lie. A few long ones go through Batcher's network, with sorted
@@ -42,12 +42,15 @@ final class Sorts {
   }
 
   Variable result() {
-    return shape.extent(0) >= Math.min(shape.extent(1), lowering.target.processors) ? byRows() : byNetwork();
+    return shape.extent(0) >= Math.min(shape.extent(1), lowering.target.processors)
+        ? byRows()
+        : byNetwork();
   }
 
   private Variable byRows() {
     Layout rows = lowering.target.layouts.along(shape, 0);
-    Variable result = lowering.out.variable(step.type(), lowering.target.layouts.along(step.shape(), 0));
+    Variable result =
+        lowering.out.variable(step.type(), lowering.target.layouts.along(step.shape(), 0));
     Region.over(lowering, step.operands(), rows)
         .call(
             "sort",
@@ -55,7 +58,11 @@ final class Sorts {
             (local, processor) -> {
               for (Box box : rows.boxesOf(processor)) {
                 Box own = box.with(1, 0, step.shape().extent(1));
-                local.task.write(local.task.add(step.node(), own.shape(), step.type(), local.over(step.operands(), box)), result, own);
+                local.task.write(
+                    local.task.add(
+                        step.node(), own.shape(), step.type(), local.over(step.operands(), box)),
+                    result,
+                    own);
               }
             });
     return result;
@@ -65,7 +72,12 @@ final class Sorts {
     Layout layout = lowering.target.layouts.along(shape, 1);
     Variable given = lowering.variable(step.operands().getFirst(), layout);
     // The keys, and for their order the indices too.
-    List<Variable> parts = lowering.out.variables(routine.name() == Routine.Name.SORT ? List.of(given.type()) : List.of(given.type(), ScalarType.I64), layout);
+    List<Variable> parts =
+        lowering.out.variables(
+            routine.name() == Routine.Name.SORT
+                ? List.of(given.type())
+                : List.of(given.type(), ScalarType.I64),
+            layout);
     Load load = new Load(Load.sorting(layout.pieces().getFirst().box().size()), 0);
     List<Phase> phases = new ArrayList<>();
     phases.add(
@@ -74,16 +86,33 @@ final class Sorts {
             processor -> {
               for (Box box : layout.boxesOf(processor.number())) {
                 NdArray keys = processor.read(given, box).asArray(given.type());
-                keep(processor, parts, box, List.of(keys, Lockstep.arange(box.start(1), box.stop(1)).broadcastTo(keys.shape())), true);
+                keep(
+                    processor,
+                    parts,
+                    box,
+                    List.of(
+                        keys, Lockstep.arange(box.start(1), box.stop(1)).broadcastTo(keys.shape())),
+                    true);
                 processor.count(new Load(Load.sorting(box.size()), 0));
               }
             }));
     for (List<Message> messages : exchanges(layout, parts)) {
-      phases.add(new Round.Fixed(messages, load, (processor, inbox) -> exchange(processor, inbox, parts, layout)));
+      phases.add(
+          new Round.Fixed(
+              messages, load, (processor, inbox) -> exchange(processor, inbox, parts, layout)));
     }
-    lowering.out.collective(Kind.ALL_TO_ALL, "merge-exchange", phases, Stream.concat(parts.stream(), Stream.of(given)).toList(), false);
+    lowering.out.collective(
+        Kind.ALL_TO_ALL,
+        "merge-exchange",
+        phases,
+        Stream.concat(parts.stream(), Stream.of(given)).toList(),
+        false);
     long first = routine.attributes().getFirst();
-    return lowering.cropped(parts.getLast(), layout, Box.whole(shape).with(1, first, first + step.shape().extent(1)), _ -> 0);
+    return lowering.cropped(
+        parts.getLast(),
+        layout,
+        Box.whole(shape).with(1, first, first + step.shape().extent(1)),
+        _ -> 0);
   }
 
   /** Each in the first round in which both of its processors are free. */
@@ -107,11 +136,17 @@ final class Sorts {
     return rounds;
   }
 
-  private static void exchange(Processor processor, List<Parcel> inbox, List<Variable> parts, Layout layout) {
+  private static void exchange(
+      Processor processor, List<Parcel> inbox, List<Variable> parts, Layout layout) {
     Box box = layout.boxesOf(processor.number()).getFirst();
     List<NdArray> both =
         parts.stream()
-            .map(part -> Lockstep.concatenate(List.of(processor.read(part, box).asArray(part.type()), Parcel.blocks(inbox, part).getFirst().asArray(part.type())), 1))
+            .map(part ->
+                Lockstep.concatenate(
+                    List.of(
+                        processor.read(part, box).asArray(part.type()),
+                        Parcel.blocks(inbox, part).getFirst().asArray(part.type())),
+                    1))
             .toList();
     if (parts.size() > 1) {
       // Equal keys keep the order of their indices.
@@ -123,10 +158,12 @@ final class Sorts {
   }
 
   /** Sorts by the first of the arrays, and keeps one end. */
-  private static void keep(Processor processor, List<Variable> parts, Box box, List<NdArray> arrays, boolean least) {
+  private static void keep(
+      Processor processor, List<Variable> parts, Box box, List<NdArray> arrays, boolean least) {
     Slice end = least ? Slice.to(box.extent(1)) : Slice.from(-box.extent(1));
     if (parts.size() == 1) {
-      processor.replace(parts.getFirst(), Block.of(box, arrays.getFirst().sort(1).get(Slice.all(), end)));
+      processor.replace(
+          parts.getFirst(), Block.of(box, arrays.getFirst().sort(1).get(Slice.all(), end)));
       return;
     }
     NdArray order = arrays.getFirst().argsort(1).get(Slice.all(), end).eval();

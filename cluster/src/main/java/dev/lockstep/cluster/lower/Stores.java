@@ -1,16 +1,16 @@
 package dev.lockstep.cluster.lower;
 
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program;
+import dev.lockstep.graph.Program.Step;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.function.IntPredicate;
 import java.util.List;
 import java.util.Map;
-import dev.lockstep.graph.Node;
-import dev.lockstep.graph.Program;
-import dev.lockstep.graph.Program.Step;
+import java.util.function.IntPredicate;
 
 /** Which steps of a program get a variable, and which are part of their users' local plans. */
 final class Stores {
@@ -53,7 +53,9 @@ final class Stores {
       int region = stored.get(at) ? at : users[at];
       for (int operand : program.step(at).operands()) {
         users[operand] = users[operand] == UNUSED || users[operand] == region ? region : SHARED;
-        if (global.get(at) && program.step(at).node() instanceof Node.Reduce && isConstructOfItsOwn(operand)) {
+        if (global.get(at)
+            && program.step(at).node() instanceof Node.Reduce
+            && isConstructOfItsOwn(operand)) {
           stored.set(operand);
         }
       }
@@ -63,22 +65,42 @@ final class Stores {
   private void classify(int at, Step step) {
     global.set(at, needsOthers(step));
     List<Integer> operands = step.operands();
-    long arrays = operands.stream().distinct().filter(operand -> program.step(operand).shape().size() > 1).count();
+    long arrays =
+        operands.stream()
+            .distinct()
+            .filter(operand -> program.step(operand).shape().size() > 1)
+            .count();
     boolean works =
-        step.node() instanceof Node.Map map ? arrays > 1 || map.formula().cost() > CHEAP : step.node() instanceof Node.Reduce || step.node() instanceof Node.Result;
-    computing.set(at, works || operands.stream().anyMatch(operand -> computing.get(operand) && step.node() instanceof Node.Map));
-    free.set(at, step.shape().size() <= 1 || (!global.get(at) && operands.stream().allMatch(free::get)));
+        step.node() instanceof Node.Map map
+            ? arrays > 1 || map.formula().cost() > CHEAP
+            : step.node() instanceof Node.Reduce || step.node() instanceof Node.Result;
+    computing.set(
+        at,
+        works
+            || operands.stream()
+                .anyMatch(operand -> computing.get(operand) && step.node() instanceof Node.Map));
+    free.set(
+        at, step.shape().size() <= 1 || (!global.get(at) && operands.stream().allMatch(free::get)));
     computing.set(at, computing.get(at) && !global.get(at));
-    failing.set(at, !global.get(at) && (step.node().canFail() || operands.stream().anyMatch(failing::get)));
+    failing.set(
+        at, !global.get(at) && (step.node().canFail() || operands.stream().anyMatch(failing::get)));
   }
 
   private boolean needsOthers(Step step) {
     return switch (step.node()) {
-      case Node.Index _, Node.Table _, Node.View _, Node.Reshape _, Node.Assemble _, Node.Chosen _ -> false;
+      case Node.Index _,
+          Node.Table _,
+          Node.View _,
+          Node.Reshape _,
+          Node.Assemble _,
+          Node.Chosen _ ->
+          false;
       case Node.Map _ -> Lookups.isRemote(program, step, target);
       case Node.Reduce reduce -> {
         long length = program.step(step.operands().getFirst()).shape().select(reduce.axes()).size();
-        boolean cutsRows = !List.of("squares", "stripes", "cyclic", "partitioned").contains(target.layoutName());
+        boolean cutsRows =
+            !List.of("squares", "stripes", "cyclic", "partitioned", "replicated")
+                .contains(target.layoutName());
         yield length > 1 && (length > SHORT_REDUCTION || step.shape().size() == 1 || cutsRows);
       }
       case Node.Result(Node.Window window, int _) -> Windows.method(window, target) != null;
@@ -86,7 +108,10 @@ final class Stores {
     };
   }
 
-  /** In the plain translation every map is. So is one of uneven work, which wants a layout of its own. */
+  /**
+   * In the plain translation every map is. So is one of uneven work, which wants a layout of its
+   * own.
+   */
   private boolean isConstructOfItsOwn(int at) {
     return program.step(at).node() instanceof Node.Map map
         && program.step(at).shape().size() > 1
@@ -121,18 +146,25 @@ final class Stores {
    */
   List<Integer> companions(int first, IntPredicate isDone, IntPredicate joins) {
     List<Integer> group = new ArrayList<>(List.of(first));
-    Map<Integer, Standing> standings = new HashMap<>(Map.of(first, global.get(first) ? Standing.BLOCKED : Standing.ALIGNED));
+    Map<Integer, Standing> standings =
+        new HashMap<>(Map.of(first, global.get(first) ? Standing.BLOCKED : Standing.ALIGNED));
     for (int at = first + 1; at < Math.min(program.steps().size(), first + LOOK_AHEAD); at++) {
       Step step = program.step(at);
       Standing standing =
           isDone.test(at)
               ? Standing.READY
-              : step.operands().stream().map(operand -> standings.getOrDefault(operand, Standing.READY)).max(Comparator.naturalOrder()).orElse(Standing.READY);
-      if (standing == Standing.ALIGNED && !(step.node() instanceof Node.Map && step.shape().equals(program.step(first).shape()))) {
+              : step.operands().stream()
+                  .map(operand -> standings.getOrDefault(operand, Standing.READY))
+                  .max(Comparator.naturalOrder())
+                  .orElse(Standing.READY);
+      if (standing == Standing.ALIGNED
+          && !(step.node() instanceof Node.Map
+              && step.shape().equals(program.step(first).shape()))) {
         standing = Standing.BLOCKED;
       }
       if (stored.get(at) && !isDone.test(at)) {
-        boolean joined = standing != Standing.BLOCKED && global.get(at) == global.get(first) && joins.test(at);
+        boolean joined =
+            standing != Standing.BLOCKED && global.get(at) == global.get(first) && joins.test(at);
         if (joined) {
           group.add(at);
         }

@@ -1,32 +1,37 @@
 package dev.lockstep.cluster.lower;
 
-import java.util.ArrayList;
-import dev.lockstep.plan.Chooser;
-import dev.lockstep.plan.Cost;
 import dev.lockstep.cluster.cost.Embedding;
-import java.util.EnumMap;
-import java.util.function.Function;
+import dev.lockstep.cluster.cost.Meter;
+import dev.lockstep.cluster.cost.Network;
+import dev.lockstep.cluster.layout.Box;
 import dev.lockstep.cluster.layout.Grid;
-import java.util.HashMap;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Layouts;
+import dev.lockstep.cluster.spmd.Phase;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.plan.Chooser;
+import dev.lockstep.plan.Chooser.Option;
+import dev.lockstep.plan.Cost;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.lockstep.cluster.cost.Meter;
-import dev.lockstep.cluster.cost.Network;
 import java.util.Objects;
-import dev.lockstep.cluster.spmd.Phase;
 import java.util.SequencedMap;
 import java.util.Set;
-import dev.lockstep.graph.Shape;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import dev.lockstep.plan.Chooser.Option;
+import java.util.stream.IntStream;
 
-/** The processors and the choices that one lowering is for. It notes which other choices were open. */
+/**
+ * The processors and the choices that one lowering is for. It notes which other choices were open.
+ */
 final class Target {
+  private static final double NEARLY = 0.85;
+
   final Options options;
   final int processors;
   final Layouts layouts;
@@ -36,7 +41,7 @@ final class Target {
   /** The values that would have made a difference. */
   final Map<Choice, Set<String>> open = new EnumMap<>(Choice.class);
 
-  private final Map<Shape, Layout> usual = new HashMap<>();
+  private final Map<Shape, Layout> usual = new LinkedHashMap<>();
 
   Target(Options options, int processors, Map<Choice, String> chosen) {
     this.options = options;
@@ -44,7 +49,10 @@ final class Target {
     this.layouts = new Layouts(processors);
     this.chosen = chosen;
     boolean isCube = options.network() instanceof Network.Hypercube && processors > 2;
-    Embedding embedding = Embedding.valueOf(ask(Choice.EMBEDDING, isCube ? Choice.EMBEDDING.values : List.of()).toUpperCase(Locale.ROOT));
+    Embedding embedding =
+        Embedding.valueOf(
+            ask(Choice.EMBEDDING, isCube ? Choice.EMBEDDING.values : List.of())
+                .toUpperCase(Locale.ROOT));
     this.meter = new Meter(options.network(), embedding, processors, options.rates());
   }
 
@@ -52,7 +60,9 @@ final class Target {
     if (!worthTrying.isEmpty() && !isForced(choice)) {
       open.computeIfAbsent(choice, _ -> new LinkedHashSet<>()).addAll(worthTrying);
     }
-    return options.forced().getOrDefault(choice, chosen.getOrDefault(choice, choice.values.getFirst()));
+    return options
+        .forced()
+        .getOrDefault(choice, chosen.getOrDefault(choice, choice.values.getFirst()));
   }
 
   boolean isForced(Choice choice) {
@@ -63,19 +73,48 @@ final class Target {
     return ask(Choice.LAYOUT, List.of());
   }
 
-  /** A scalar is on every processor. */
+  /**
+   * A scalar is on every processor, and an array lines up with an earlier one that is a little
+   * larger.
+   */
   Layout layoutOf(Shape shape) {
-    return usual.computeIfAbsent(shape, _ -> shape.size() <= 1 ? Layout.everywhere(shape) : spread(shape, layoutName()));
+    Layout layout = usual.get(shape);
+    if (layout == null) {
+      layout =
+          shape.size() <= 1
+              ? Layout.everywhere(shape)
+              : usual.values().stream()
+                  .filter(other -> other.isInPieces() && isNearly(shape, other.shape()))
+                  .findFirst()
+                  .map(other -> other.cropped(Box.whole(shape)))
+                  .orElseGet(() -> spread(shape, layoutName()));
+      usual.put(shape, layout);
+    }
+    return layout;
+  }
+
+  private static boolean isNearly(Shape shape, Shape larger) {
+    return shape.rank() == larger.rank()
+        && IntStream.range(0, shape.rank())
+            .allMatch(axis ->
+                shape.extent(axis) <= larger.extent(axis)
+                    && shape.extent(axis) >= NEARLY * (double) larger.extent(axis));
   }
 
   /** The same, but with no processor's blocks apart along an axis. */
   Layout blocksOf(Shape shape) {
-    return shape.size() <= 1 ? Layout.of(shape, Layout.atRoot(shape).pieces(), 1) : layoutName().equals("cyclic") ? layouts.stripes(shape) : layoutOf(shape);
+    return shape.size() <= 1
+        ? Layout.of(shape, Layout.atRoot(shape).pieces(), 1)
+        : List.of("cyclic", "replicated").contains(layoutName())
+            ? layouts.stripes(shape)
+            : layoutOf(shape);
   }
 
   /** The same, for merging along some axes, across which the blocks must line up. */
   Layout blocksAcross(Shape shape, List<Integer> axes) {
-    return layoutName().equals("hybrid") && axes.contains(layouts.first(shape)) ? layouts.stripes(shape) : blocksOf(shape);
+    return layoutName().equals("hybrid") && !axes.equals(List.of(shape.rank() - 1))
+        ? layouts.stripes(shape)
+        : blocksOf(shape);
   }
 
   private Layout spread(Shape shape, String name) {
@@ -86,8 +125,11 @@ final class Target {
     ways.put("partitioned", () -> layouts.partitioned(shape));
     ways.put("hybrid", () -> layouts.hybrid(shape));
     ways.put("cyclic", () -> layouts.cyclic(shape));
+    ways.put("replicated", () -> Layout.everywhere(shape));
     ways.put("columns", () -> layouts.along(shape, shape.rank() - 1));
-    Layout layout = ways.getOrDefault(name, () -> layouts.on(shape, Objects.requireNonNull(Grid.parse(name)))).get();
+    Layout layout =
+        ways.getOrDefault(name, () -> layouts.on(shape, Objects.requireNonNull(Grid.parse(name))))
+            .get();
     if (chosen.isEmpty() && !isForced(Choice.LAYOUT)) {
       List<Layout> known = new ArrayList<>(List.of(layout));
       for (String other : List.of("stripes", "rectangles", "partitioned", "hybrid")) {
@@ -102,13 +144,20 @@ final class Target {
   }
 
   /** The forced way if it is among these, and otherwise the cheapest. */
-  <T> Option<T> cheapest(Choice choice, SequencedMap<String, Supplier<T>> ways, Function<T, List<? extends Phase>> phases) {
+  <T> Option<T> cheapest(
+      Choice choice,
+      SequencedMap<String, Supplier<T>> ways,
+      Function<T, List<? extends Phase>> phases) {
     String forced = options.forced().getOrDefault(choice, "");
     List<String> names = ways.containsKey(forced) ? List.of(forced) : List.copyOf(ways.keySet());
     List<Option<T>> all = new ArrayList<>();
     for (String name : names) {
       T way = Objects.requireNonNull(ways.get(name)).get();
-      all.add(new Option<>(name, Cost.ofNanos(names.size() == 1 ? 0 : meter.expected(phases.apply(way)).nanos()), way));
+      all.add(
+          new Option<>(
+              name,
+              Cost.ofNanos(names.size() == 1 ? 0 : meter.expected(phases.apply(way)).nanos()),
+              way));
     }
     return Chooser.ranked(all).getFirst();
   }

@@ -1,8 +1,9 @@
 package dev.lockstep.cluster.sim;
 
+import dev.lockstep.cluster.count.Event;
 import java.util.ArrayList;
-import dev.lockstep.cluster.cost.Event;
 import java.util.List;
+
 /** What a simulator has run, in order, as counted and as it was predicted. */
 public final class Ledger {
   private final List<Event> counted = new ArrayList<>();

@@ -1,18 +1,19 @@
 package dev.lockstep.cluster.sim;
 
-import java.lang.reflect.Array;
+import dev.lockstep.cluster.lower.Options;
+import dev.lockstep.cluster.lower.Placed;
+import dev.lockstep.cluster.lower.Residence;
 import dev.lockstep.engine.BoundedCache;
 import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
+import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Program;
+import dev.lockstep.graph.Storage;
+import java.lang.reflect.Array;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.lockstep.cluster.lower.Options;
-import dev.lockstep.cluster.lower.Placed;
-import dev.lockstep.graph.Program;
-import dev.lockstep.cluster.lower.Residence;
-import dev.lockstep.engine.Settings;
-import dev.lockstep.graph.Storage;
+
 /** The engine {@code sim:NETWORK:PROCESSORS}. */
 public final class Simulator implements Engine {
   /** In processors times steps. */
@@ -33,7 +34,12 @@ public final class Simulator implements Engine {
     this.options = options;
     this.ledger = ledger;
     int nodes = options == null ? 1 : options.network().nodes();
-    this.plans = new BoundedCache<>(PLAN_CAPACITY, program -> (int) Math.min(PLAN_CAPACITY, LEAST_WEIGHT + (long) nodes * program.steps().size()));
+    this.plans =
+        new BoundedCache<>(
+            PLAN_CAPACITY,
+            program ->
+                (int)
+                    Math.min(PLAN_CAPACITY, LEAST_WEIGHT + (long) nodes * program.steps().size()));
   }
 
   @Override
@@ -52,14 +58,17 @@ public final class Simulator implements Engine {
       throw new IllegalArgumentException("the engine sim needs a machine, as in sim:mesh:256");
     }
     Options machine = options;
-    return plans.get(program, _ -> executable(Placed.of(program, machine, Residence.ROOT), machine));
+    return plans.get(
+        program, _ -> executable(Placed.of(program, machine, Residence.ROOT), machine));
   }
 
   private Executable executable(Placed placed, Options machine) {
     return new Executable() {
       @Override
       public List<Storage> run(Storage[] inputs) {
-        return SimulatedRun.run(placed, List.of(inputs), Settings.find("cpu"), ledger).stream().<Storage>map(HeapStorage::new).toList();
+        return SimulatedRun.run(placed, List.of(inputs), Settings.find("cpu"), ledger).stream()
+            .<Storage>map(HeapStorage::new)
+            .toList();
       }
 
       @Override

@@ -1,17 +1,40 @@
 package dev.lockstep.cluster.spmd;
 
-import java.lang.reflect.Array;
-import dev.lockstep.cluster.layout.Box;
 import dev.lockstep.DType;
-import java.util.List;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
+import dev.lockstep.cluster.layout.Box;
 import dev.lockstep.scalar.ScalarType;
 import java.io.Serializable;
-/** The elements of one box, in a Java array that nobody changes. */
-public record Block(Box box, Object elements) implements Serializable {
+import java.lang.reflect.Array;
+import java.util.List;
+
+/**
+ * The elements of one box, in a Java array that nobody changes.
+ *
+ * @param held what the array holds, which is more while a part of a block has not been copied out
+ */
+public record Block(Box box, Box held, Object array) implements Serializable {
+  public Block(Box box, Object elements) {
+    this(box, box, elements);
+  }
+
+  /** Just those of its box. */
+  public Object elements() {
+    if (box.equals(held)) {
+      return array;
+    }
+    Object own = Array.newInstance(array.getClass().componentType(), (int) box.size());
+    copyTo(box, own);
+    return own;
+  }
+
+  private Object writeReplace() {
+    return new Block(box, elements());
+  }
+
   /** Copies what the two boxes have in common into an array that holds {@code target}. */
-  public void copyTo(Box target, Object array) {
+  public void copyTo(Box target, Object into) {
     Box common = box.intersection(target);
     int last = box.rank() - 1;
     if (common.isEmpty()) {
@@ -22,9 +45,11 @@ public record Block(Box box, Object elements) implements Serializable {
     int outer = last;
     for (boolean joins = true; outer >= 0 && joins; outer--) {
       run *= common.extent(outer);
-      joins = common.extent(outer) == box.extent(outer) && common.extent(outer) == target.extent(outer);
+      joins =
+          common.extent(outer) == held.extent(outer)
+              && common.extent(outer) == target.extent(outer);
     }
-    long[] from = box.shape().strides();
+    long[] from = held.shape().strides();
     long[] to = target.shape().strides();
     for (long index = 0, runs = common.size() / run; index < runs; index++) {
       long source = 0;
@@ -33,20 +58,21 @@ public record Block(Box box, Object elements) implements Serializable {
       for (int axis = last; axis >= 0; axis--) {
         long at = common.start(axis) + (axis > outer ? 0 : rest % common.extent(axis));
         rest /= axis > outer ? 1 : common.extent(axis);
-        source += (at - box.start(axis)) * from[axis];
+        source += (at - held.start(axis)) * from[axis];
         destination += (at - target.start(axis)) * to[axis];
       }
-      System.arraycopy(elements, (int) source, array, (int) destination, (int) run);
+      System.arraycopy(array, (int) source, into, (int) destination, (int) run);
     }
   }
 
   /** For the array API. */
   public NdArray asArray(ScalarType type) {
-    return Lockstep.wrap(elements, DType.valueOf(type.name())).reshape(box.shape().toArray());
+    return Lockstep.wrap(elements(), DType.valueOf(type.name())).reshape(box.shape().toArray());
   }
 
   public static Block of(Box box, NdArray array) {
-    return new Block(box, array.into(Array.newInstance(array.dtype().primitive(), (int) box.size())));
+    return new Block(
+        box, array.into(Array.newInstance(array.dtype().primitive(), (int) box.size())));
   }
 
   /** A new array of the elements at some places in another. */

@@ -1,7 +1,8 @@
 package dev.lockstep.cluster.spmd;
 
-import org.jspecify.annotations.Nullable;
 import dev.lockstep.scalar.Problem;
+import org.jspecify.annotations.Nullable;
+
 /** Several processors may meet errors in the data, and the one for the first element is thrown. */
 public final class DataErrors {
   private DataErrors() {}

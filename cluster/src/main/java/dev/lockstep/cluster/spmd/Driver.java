@@ -1,9 +1,10 @@
 package dev.lockstep.cluster.spmd;
 
-import java.util.concurrent.CancellationException;
-import java.util.List;
-import java.util.function.LongConsumer;
 import dev.lockstep.engine.Monitors;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.LongConsumer;
+
 /** Takes some processors, real or simulated, through a program. */
 public abstract class Driver {
   /** How many loops it is in. */
@@ -28,9 +29,15 @@ public abstract class Driver {
       }
       switch (instruction) {
         case Instruction.Call call -> run(call.work(), call);
-        case Instruction.Collective collective -> collective.phases().forEach(phase -> run(phase, collective));
+        case Instruction.Collective collective ->
+            collective.phases().forEach(phase -> run(phase, collective));
         case Instruction.Assign assign -> run(assign.work(), assign);
-        case Instruction.Free free -> run(Work.of(Load.NONE, processor -> free.variables().forEach(each -> processor.set(each, List.of()))), free);
+        case Instruction.Free free ->
+            run(
+                Work.of(
+                    Load.NONE,
+                    processor -> free.variables().forEach(each -> processor.set(each, List.of()))),
+                free);
         case Instruction.Loop loop -> repeat(loop);
       }
       finished(instruction);

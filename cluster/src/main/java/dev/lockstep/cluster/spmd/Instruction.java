@@ -3,6 +3,7 @@ package dev.lockstep.cluster.spmd;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+
 /** One step of the program that every processor runs. */
 public sealed interface Instruction {
   /** Those that it reads or writes. */
@@ -16,7 +17,9 @@ public sealed interface Instruction {
    * @param variables the first is the one that moves
    * @param isLoading whether it only brings an input from the root, or an output back
    */
-  record Collective(Kind kind, String algorithm, List<Phase> phases, List<Variable> variables, boolean isLoading) implements Instruction {}
+  record Collective(
+      Kind kind, String algorithm, List<Phase> phases, List<Variable> variables, boolean isLoading)
+      implements Instruction {}
 
   /** Nothing later uses them. */
   record Free(List<Variable> variables) implements Instruction {}
@@ -41,15 +44,28 @@ public sealed interface Instruction {
   }
 
   /**
-   * Repeats its body, which ends by assigning the next state. Every processor has the three scalars.
+   * Repeats its body, which ends by assigning the next state. Every processor has the three
+   * scalars.
    *
    * @param stride how many turns of the user's loop the body takes
    * @param leftOverFrom if not 0, it takes only the turns that a loop of that stride left
    */
-  record Loop(Variable limit, Variable done, Variable progress, boolean hasCondition, int stride, int leftOverFrom, List<Instruction> body) implements Instruction {
+  record Loop(
+      Variable limit,
+      Variable done,
+      Variable progress,
+      boolean hasCondition,
+      int stride,
+      int leftOverFrom,
+      List<Instruction> body)
+      implements Instruction {
     @Override
     public List<Variable> variables() {
-      return Stream.concat(Stream.of(limit, done, progress), body.stream().flatMap(each -> each.variables().stream())).distinct().toList();
+      return Stream.concat(
+              Stream.of(limit, done, progress),
+              body.stream().flatMap(each -> each.variables().stream()))
+          .distinct()
+          .toList();
     }
 
     /** How often the body runs at most. */

@@ -2,8 +2,9 @@ package dev.lockstep.cluster.spmd;
 
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
-import java.io.Serializable;
 import dev.lockstep.graph.Shape;
+import java.io.Serializable;
+
 /**
  * Local work.
  *
@@ -26,7 +27,10 @@ public record Load(double operations, long elements) implements Serializable {
     double operations = 0;
     for (Program.Step step : program.steps()) {
       double size = (double) step.shape().size();
-      Shape source = step.operands().isEmpty() ? step.shape() : program.step(step.operands().getFirst()).shape();
+      Shape source =
+          step.operands().isEmpty()
+              ? step.shape()
+              : program.step(step.operands().getFirst()).shape();
       operations +=
           switch (step.node()) {
             case Node.Map map -> size * map.formula().cost();
@@ -35,12 +39,20 @@ public record Load(double operations, long elements) implements Serializable {
             case Node.Scatter _ -> (double) program.step(step.operands().get(1)).shape().size();
             case Node.Call _ -> sorting(source.size());
             case Node.Result(Node.Window window, int _) ->
-                size * Math.min(window.size().size() - 1, 2 * (Long.SIZE - Long.numberOfLeadingZeros(window.size().size())));
+                size
+                    * Math.min(
+                        window.size().size() - 1,
+                        2L * (Long.SIZE - Long.numberOfLeadingZeros(window.size().size())));
             case Node.Result _ -> size;
             default -> 0;
           };
     }
-    return new Load(operations, program.outputs().stream().mapToLong(output -> program.step(output).shape().size()).max().orElse(0));
+    return new Load(
+        operations,
+        program.outputs().stream()
+            .mapToLong(output -> program.step(output).shape().size())
+            .max()
+            .orElse(0));
   }
 
   /** The operations to sort so many elements. */

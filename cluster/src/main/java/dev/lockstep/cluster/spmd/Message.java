@@ -1,6 +1,7 @@
 package dev.lockstep.cluster.spmd;
 
 import dev.lockstep.cluster.layout.Box;
+
 /** A box that one processor is to send to another. */
 public record Message(int from, int to, Variable variable, Box box) {
   public Transfer transfer() {

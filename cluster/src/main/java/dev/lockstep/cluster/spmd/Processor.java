@@ -1,16 +1,19 @@
 package dev.lockstep.cluster.spmd;
 
-import java.util.ArrayList;
 import dev.lockstep.cluster.layout.Box;
-import java.util.Collections;
 import dev.lockstep.engine.Engine;
-import java.util.HashMap;
 import dev.lockstep.graph.HeapStorage;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-/** One processing element. It has a memory of its own, and nothing else but an engine for its tasks. */
+
+/**
+ * One processing element. It has a memory of its own, and nothing else but an engine for its tasks.
+ */
 public final class Processor {
   /** Past so many blocks, only their sizes are checked against a box that is read. */
   private static final int MOST_CHECKED = 64;
@@ -59,7 +62,8 @@ public final class Processor {
 
   /** To the variable with this id. */
   void add(int variable, List<Block> blocks) {
-    memory.merge(variable, blocks, (old, more) -> Stream.concat(old.stream(), more.stream()).toList());
+    memory.merge(
+        variable, blocks, (old, more) -> Stream.concat(old.stream(), more.stream()).toList());
   }
 
   /** Takes the place of every block that it overlaps. */
@@ -70,19 +74,20 @@ public final class Processor {
     set(variable, all);
   }
 
-  /** From one block if that is the box, and otherwise put together from those that it has. */
+  /** From one block if that holds the box, and otherwise put together from those that it has. */
   public Block read(Variable variable, Box box) {
     List<Block> sources = new ArrayList<>();
     for (Block block : blocks(variable)) {
-      if (block.box().equals(box)) {
-        return block;
+      if (block.box().contains(box)) {
+        return block.box().equals(box) ? block : new Block(box, block.held(), block.array());
       }
       if (block.box().overlaps(box)) {
         sources.add(block);
       }
     }
     if (!cover(sources, box)) {
-      throw new IllegalStateException("processor %d was never sent %s of %s".formatted(number, box, variable));
+      throw new IllegalStateException(
+          "processor %d was never sent %s of %s".formatted(number, box, variable));
     }
     Object array = variable.type().newArray(HeapStorage.length(box.shape()));
     sources.forEach(block -> block.copyTo(box, array));
@@ -91,7 +96,8 @@ public final class Processor {
 
   private static boolean cover(List<Block> blocks, Box box) {
     if (blocks.size() > MOST_CHECKED) {
-      return blocks.stream().mapToLong(block -> block.box().intersection(box).size()).sum() >= box.size();
+      return blocks.stream().mapToLong(block -> block.box().intersection(box).size()).sum()
+          >= box.size();
     }
     List<Box> missing = List.of(box);
     for (Block block : blocks) {

@@ -1,13 +1,14 @@
 package dev.lockstep.cluster.spmd;
 
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import java.util.function.Function;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+
 /** All processors send, and then all receive. */
 public sealed interface Round extends Phase {
   List<Parcel> send(Processor processor);
@@ -28,7 +29,8 @@ public sealed interface Round extends Phase {
     }
 
     /** The receiver is not called for an empty inbox. */
-    public Fixed(List<Message> messages, Load load, @Nullable BiConsumer<Processor, List<Parcel>> receiver) {
+    public Fixed(
+        List<Message> messages, Load load, @Nullable BiConsumer<Processor, List<Parcel>> receiver) {
       this.messages = messages;
       this.load = load;
       this.receiver = receiver;
@@ -51,7 +53,10 @@ public sealed interface Round extends Phase {
       Map<List<Object>, Block> read = new HashMap<>();
       List<Parcel> parcels = new ArrayList<>();
       for (Message message : from(processor.number())) {
-        Block block = read.computeIfAbsent(List.of(message.variable(), message.box()), _ -> processor.read(message.variable(), message.box()));
+        Block block =
+            read.computeIfAbsent(
+                List.of(message.variable(), message.box()),
+                _ -> processor.read(message.variable(), message.box()));
         parcels.add(Parcel.of(processor, message.to(), message.variable(), block));
       }
       return parcels;
@@ -60,7 +65,11 @@ public sealed interface Round extends Phase {
     @Override
     public void receive(Processor processor, List<Parcel> inbox) {
       if (receiver == null) {
-        inbox.stream().collect(Collectors.groupingBy(Parcel::variable, Collectors.mapping(Parcel::block, Collectors.toList()))).forEach(processor::add);
+        inbox.stream()
+            .collect(
+                Collectors.groupingBy(
+                    Parcel::variable, Collectors.mapping(Parcel::block, Collectors.toList())))
+            .forEach(processor::add);
       } else if (!inbox.isEmpty()) {
         receiver.accept(processor, inbox);
       }

@@ -1,24 +1,25 @@
 package dev.lockstep.cluster.spmd;
 
-import dev.lockstep.graph.Affine;
-import java.util.ArrayList;
 import dev.lockstep.cluster.layout.Box;
 import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
-import dev.lockstep.scalar.Formula;
-import java.util.function.Function;
+import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.HeapStorage;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
-import dev.lockstep.scalar.Range;
-import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Storage;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Range;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
 /**
- * A local plan: a program on boxes of a processor's variables. Where its blocks lie is in the inputs
- * and not in the program, so that most processors share one.
+ * A local plan: a program on boxes of a processor's variables. Where its blocks lie is in the
+ * inputs and not in the program, so that most processors share one.
  */
 public final class Task {
   private record Write(Variable variable, Box box) {}
@@ -35,7 +36,11 @@ public final class Task {
   }
 
   public int read(Variable variable, Box box) {
-    return input(variable.type(), box.shape(), variable.type().range(), processor -> processor.read(variable, box).elements());
+    return input(
+        variable.type(),
+        box.shape(),
+        variable.type().range(),
+        processor -> processor.read(variable, box).elements());
   }
 
   public int given(ScalarType type, Shape shape, Object elements) {
@@ -55,7 +60,8 @@ public final class Task {
   public List<Integer> map(Formula formula, Shape shape, List<Integer> operands) {
     List<Integer> some = operands.isEmpty() ? List.of(number(0, Range.ALL)) : operands;
     return IntStream.range(0, formula.results().size())
-        .mapToObj(result -> add(new Node.Map(formula.only(result)), shape, formula.resultType(result), some))
+        .mapToObj(result ->
+            add(new Node.Map(formula.only(result)), shape, formula.resultType(result), some))
         .toList();
   }
 
@@ -71,11 +77,15 @@ public final class Task {
   }
 
   public int broadcast(int step, Shape shape) {
-    return shape.equals(shapeOf(step)) ? step : view(step, Affine.broadcast(shapeOf(step), shape), shape);
+    return shape.equals(shapeOf(step))
+        ? step
+        : view(step, Affine.broadcast(shapeOf(step), shape), shape);
   }
 
   public int reshape(int step, Shape shape) {
-    return shape.equals(shapeOf(step)) ? step : add(new Node.Reshape(), shape, typeOf(step), List.of(step));
+    return shape.equals(shapeOf(step))
+        ? step
+        : add(new Node.Reshape(), shape, typeOf(step), List.of(step));
   }
 
   public Shape shapeOf(int step) {
@@ -125,16 +135,24 @@ public final class Task {
         processor -> {
           List<Object> results = run(executable, program, processor);
           for (int i = 0; i < writes.size(); i++) {
-            processor.replace(writes.get(i).variable(), new Block(writes.get(i).box(), results.get(i)));
+            processor.replace(
+                writes.get(i).variable(), new Block(writes.get(i).box(), results.get(i)));
           }
           processor.count(load);
         });
   }
 
   private List<Object> run(Executable executable, Program program, Processor processor) {
-    List<Storage> results = executable.run(inputs.stream().map(input -> new HeapStorage(input.apply(processor))).toArray(Storage[]::new));
+    List<Storage> results =
+        executable.run(
+            inputs.stream()
+                .map(input -> new HeapStorage(input.apply(processor)))
+                .toArray(Storage[]::new));
     return IntStream.range(0, results.size())
-        .mapToObj(i -> results.get(i).onHeap(typeOf(program.outputs().get(i)), shapeOf(program.outputs().get(i))))
+        .mapToObj(i ->
+            results
+                .get(i)
+                .onHeap(typeOf(program.outputs().get(i)), shapeOf(program.outputs().get(i))))
         .toList();
   }
 }

@@ -1,8 +1,8 @@
 package dev.lockstep.cluster.spmd;
 
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
 import dev.lockstep.cluster.layout.Layout;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.scalar.ScalarType;
 
 /**
  * An array in the processors' memories. Besides the boxes of its layout, a processor may have been

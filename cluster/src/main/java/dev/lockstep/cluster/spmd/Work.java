@@ -3,6 +3,7 @@ package dev.lockstep.cluster.spmd;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
+
 /** Something that each processor does on its own memory. */
 public non-sealed interface Work extends Phase {
   void run(Processor processor);

@@ -1,4 +1,4 @@
-package dev.lockstep.cluster.cost;
+package dev.lockstep.cluster.count;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -61,13 +61,15 @@ public final class Overlap {
     List<Overlap> all = new ArrayList<>();
     for (int indexed = 0; indexed <= arrays; indexed++) {
       for (int shared = 0; indexed + shared <= arrays; shared++) {
-        List<Placement> placements = new ArrayList<>(Collections.nCopies(indexed, Placement.PROCESSORS));
+        List<Placement> placements =
+            new ArrayList<>(Collections.nCopies(indexed, Placement.PROCESSORS));
         placements.addAll(Collections.nCopies(shared, Placement.SHARED));
         placements.addAll(Collections.nCopies(arrays - indexed - shared, Placement.CONTROL_UNIT));
         all.add(new Overlap(placements));
       }
     }
-    return Collections.min(all, Comparator.comparingLong(each -> each.predicted(rows, columns).total()));
+    return Collections.min(
+        all, Comparator.comparingLong(each -> each.predicted(rows, columns).total()));
   }
 
   public List<Placement> placements() {
@@ -77,9 +79,23 @@ public final class Overlap {
   /** The paper's formula: the busier side sets the pace, and the other shows only at one end. */
   public Times predicted(int rows, int columns) {
     Times one = simulated(1, 1);
-    long control = INITIALISE + TEST + rows * (sum(eachRow, Statement::control) + INITIALISE + 2L * TEST + INCREMENT + columns * (sum(eachElement, Statement::control) + TEST + INCREMENT));
-    long processors = rows * (sum(eachRow, Statement::processors) + columns * sum(eachElement, Statement::processors));
-    return new Times(control, processors, Math.max(control + one.total - one.control, processors + idleAtFirst()));
+    long control =
+        INITIALISE
+            + TEST
+            + rows
+                * (sum(eachRow, Statement::control)
+                    + INITIALISE
+                    + 2L * TEST
+                    + INCREMENT
+                    + columns * (sum(eachElement, Statement::control) + TEST + INCREMENT));
+    long processors =
+        rows
+            * (sum(eachRow, Statement::processors)
+                + columns * sum(eachElement, Statement::processors));
+    return new Times(
+        control,
+        processors,
+        Math.max(control + one.total - one.control, processors + idleAtFirst()));
   }
 
   private static long sum(List<Statement> statements, ToIntFunction<Statement> side) {
