@@ -110,7 +110,7 @@ final class Elementwise {
     if (x.type() == type) {
       return x.isWeak() ? new NdArray(x.value()) : x;
     }
-    if (storage != null && x.type().primitive() == type.primitive()) {
+    if (storage != null && storage.isFlat() && x.type().primitive() == type.primitive()) {
       return NdArray.stored(x.extents(), type, storage);
     }
     return cached("astype", "astype", type, List.of(x), e -> e.getFirst().to(type));

@@ -1,5 +1,6 @@
 package dev.lockstep;
 
+import dev.lockstep.graph.FileSink;
 import dev.lockstep.engine.Executable;
 import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.Snapshot;
@@ -42,6 +43,17 @@ final class Evaluator {
     Snapshot snapshot = snapshot(roots);
     prepare(snapshot, roots).runInto(snapshot.storages(), target);
     snapshot.values().forEach(Value::markPassedThrough);
+  }
+
+  static void toFile(Value value, FileSink sink) {
+    List<Value> roots = List.of(value);
+    Snapshot snapshot = snapshot(roots);
+    Storage storage = value.storage();
+    if (storage != null) {
+      storage.writeTo(sink);
+    } else {
+      prepare(snapshot, roots).runToFile(snapshot.storages(), sink);
+    }
   }
 
   static String explain(Value value) {

@@ -1,5 +1,6 @@
 package dev.lockstep;
 
+import dev.lockstep.graph.FileStorage;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
@@ -45,7 +46,7 @@ final class Retention {
     Snapshot snapshot = Snapshot.of(List.of(), List.of(value));
     double held = 0;
     for (Value input : snapshot.inputs()) {
-      held += input.bytes();
+      held += bytesHeld(input);
     }
     double largest = largestInput(snapshot);
     boolean hoards = held > HEAP / 16 && held > 4 * Math.max(value.bytes(), largest);
@@ -119,10 +120,14 @@ final class Retention {
         && value.bytes() <= Math.max(HEAP / 8, largestInput);
   }
 
+  private static double bytesHeld(Value input) {
+    return input.storage() instanceof FileStorage ? 0 : input.bytes();
+  }
+
   private static double largestInput(Snapshot snapshot) {
     double largest = 0;
     for (Value input : snapshot.inputs()) {
-      largest = Math.max(largest, input.bytes());
+      largest = Math.max(largest, bytesHeld(input));
     }
     return largest;
   }

@@ -1,5 +1,6 @@
 package dev.lockstep;
 
+import dev.lockstep.engine.Settings;
 import dev.lockstep.WindowOperator.Algebra;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Shape;
@@ -15,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the nodes for a window's reduction, one axis after another. */
 record Sliding(Placement placement, @Nullable Windowing method) {
+  Sliding {
+    method = method != null ? method : Settings.engine().traits().windowing();
+  }
+
   /** A method that takes each element in turn is written out, a step for each. */
   private static final int MAX_ONE_BY_ONE = 4096;
 

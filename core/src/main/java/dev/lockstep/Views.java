@@ -41,7 +41,7 @@ final class Views {
     if (shape.equals(x.extents())) {
       return x;
     }
-    return storage != null
+    return storage != null && storage.isFlat()
         ? NdArray.stored(shape, x.type(), storage)
         : NdArray.of(new Node.Reshape(), shape, x.type(), x);
   }

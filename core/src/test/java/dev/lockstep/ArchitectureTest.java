@@ -56,7 +56,7 @@ class ArchitectureTest {
             "java.util..",
             "java.io",
             "java.math",
-            "java.nio",
+            "java.nio..",
             "org.jspecify..",
             "")
         .check(CORE);

@@ -1,5 +1,6 @@
 package dev.lockstep.cli;
 
+import dev.lockstep.graph.FileSink;
 import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
 import dev.lockstep.graph.Program;
@@ -29,6 +30,11 @@ final class ExplainingEngine implements Engine {
   }
 
   @Override
+  public Traits traits() {
+    return engine.traits();
+  }
+
+  @Override
   public Executable prepare(Program program) {
     Executable executable = engine.prepare(program);
     return new Executable() {
@@ -42,6 +48,12 @@ final class ExplainingEngine implements Engine {
       @Override
       public void runInto(Storage[] inputs, Object target) {
         executable.runInto(inputs, target);
+        show(program, executable);
+      }
+
+      @Override
+      public void runToFile(Storage[] inputs, FileSink sink) {
+        executable.runToFile(inputs, sink);
         show(program, executable);
       }
 

@@ -88,7 +88,7 @@ final class P3lOutputs {
             .append('\n');
       } else {
         Path folder = targets.get(index).toAbsolutePath().resolveSibling("");
-        if (inputs.isStream() && !Files.isDirectory(folder) && !Settings.engine().isDryRun()) {
+        if (inputs.isStream() && !Files.isDirectory(folder) && !Settings.engine().traits().isDryRun()) {
           Files.createDirectories(folder);
         }
         ArrayFiles.write(targets.get(index), result);

@@ -70,6 +70,9 @@ public final class Scaling {
    */
   public List<Point> on(String network, int most) {
     List<String> parts = List.of(network.split(",", -1));
+    if (parts.getFirst().contains(":") || network.matches("(?i).*layout=\\d.*")) {
+      throw new IllegalArgumentException("scaling tries many sizes, so neither its network nor its layout can have one: " + network);
+    }
     Options largest =
         Options.parse(
                 parts.getFirst()
@@ -106,7 +109,7 @@ public final class Scaling {
             .toList();
     Stream<Forecast> larger =
         machines.subList(searched.size(), machines.size()).parallelStream()
-            .map(machine -> Forecast.of(run, searched.getLast().settled().on(machine.network())));
+            .map(machine -> searched.getLast().on(run, machine));
     return Stream.concat(searched.stream(), larger.toList().stream()).toList();
   }
 }

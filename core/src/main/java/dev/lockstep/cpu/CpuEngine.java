@@ -41,7 +41,7 @@ public final class CpuEngine implements Engine {
 
   @Override
   public Executable prepare(Program program) {
-    return plan(program);
+    return Oversize.mayBe(program) ? new Oversize(program, this) : plan(program);
   }
 
   CpuExecutable plan(Program program) {

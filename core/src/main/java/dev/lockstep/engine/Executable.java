@@ -1,5 +1,6 @@
 package dev.lockstep.engine;
 
+import dev.lockstep.graph.FileSink;
 import dev.lockstep.graph.Storage;
 import java.util.List;
 
@@ -17,6 +18,11 @@ public interface Executable {
    * error in the data leaves the array as it was.
    */
   void runInto(Storage[] inputs, Object target);
+
+  /** Computes the only output into a file. */
+  default void runToFile(Storage[] inputs, FileSink sink) {
+    run(inputs).getFirst().writeTo(sink);
+  }
 
   /** The kernels, and the choices that led to them. */
   String explain();

@@ -1,5 +1,6 @@
 package dev.lockstep.graph;
 
+import java.util.ArrayList;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Range;
@@ -147,5 +148,40 @@ public sealed interface Node {
     public static final int PROGRESS = 2;
 
     public static final int STATE = 3;
+
+    public boolean hasCondition() {
+      return body.outputs().size() > parts;
+    }
+
+    /** Whether it reads neighbours, so that several turns can share one deeper halo. */
+    public boolean isStencil() {
+      return !hasCondition()
+          && body.steps().stream().anyMatch(each -> each.node() instanceof Assemble)
+          && body.steps().stream().noneMatch(each -> each.node() instanceof Result(Loop _, int _));
+    }
+
+  /** The body so many times over. */
+  public Program unrolled(int turns) {
+    List<Program.Step> steps = new ArrayList<>(body.steps());
+    List<Integer> outputs = body.outputs();
+    for (int turn = 1; turn < turns; turn++) {
+      List<Integer> places = new ArrayList<>();
+      for (Program.Step each : body.steps()) {
+        if (each.node() instanceof Input input) {
+          places.add(input.slot() < parts ? outputs.get(input.slot()) : places.size());
+        } else {
+          steps.add(
+              new Program.Step(
+                  each.node(),
+                  each.operands().stream().map(places::get).toList(),
+                  each.shape(),
+                  each.type()));
+          places.add(steps.size() - 1);
+        }
+      }
+      outputs = body.outputs().stream().map(places::get).toList();
+    }
+    return new Program(steps, outputs);
+  }
   }
 }

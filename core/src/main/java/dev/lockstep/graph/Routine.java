@@ -50,6 +50,11 @@ public record Routine(Name name, List<Long> attributes, boolean canFail, Supplie
   /** A program whose inputs are the operands, and then these constants. */
   public record Body(Program program, List<Storage> constants) {}
 
+  /** Whether each row of its result comes from that row of its operand. */
+  public boolean isByRows() {
+    return name == Name.SORT || name == Name.ARGSORT;
+  }
+
   @Override
   public boolean equals(Object other) {
     return other instanceof Routine that && name == that.name && attributes.equals(that.attributes);

@@ -8,6 +8,16 @@ public interface Storage {
   /** Copies {@code count} elements from position {@code from} into a Java array. */
   void read(long from, Object target, int offset, int count);
 
+  /** Whether it may stand for any array with the same bits in the same order. */
+  default boolean isFlat() {
+    return true;
+  }
+
+  /** Writes all its elements. */
+  default void writeTo(FileSink sink) {
+    sink.copy(this);
+  }
+
   /** The elements in a Java array, which may be the storage's own and must not be changed. */
   default Object onHeap(ScalarType type, Shape shape) {
     int length = HeapStorage.length(shape);

@@ -43,7 +43,12 @@ final class AtomicFiles {
   }
 
   static void writeChannel(Path file, Content<WritableByteChannel> content) throws IOException {
-    if (Settings.engine().isDryRun()) {
+    write(file, content, _ -> {});
+  }
+
+  /** {@code rest} gets the path of the new file, which has its start. */
+  static void write(Path file, Content<WritableByteChannel> content, Content<Path> rest) throws IOException {
+    if (Settings.engine().traits().isDryRun()) {
       return;
     }
     boolean replaces = Files.exists(file);
@@ -69,6 +74,7 @@ final class AtomicFiles {
         }
         content.writeTo(channel);
       }
+      rest.writeTo(temporary.path);
       // A power cut must not take the old content and the new. A new file has none to lose.
       if (replaces) {
         try (FileChannel channel = FileChannel.open(temporary.path, WRITE)) {

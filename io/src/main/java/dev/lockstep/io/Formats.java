@@ -47,7 +47,8 @@ final class Formats {
 
   static Contents read(Path file, Request request) throws IOException {
     try {
-      Contents contents = Settings.onCpu(() -> of(file).read(file, request));
+      Format format = of(file);
+      Contents contents = format instanceof Npy ? format.read(file, request) : Settings.onCpu(() -> format.read(file, request));
       request.among(file, contents.names());
       return contents;
     } catch (OutOfMemoryError e) {
@@ -58,8 +59,11 @@ final class Formats {
   /** The arrays are computed by the engine in force, and encoded here. */
   static void write(Path file, Contents contents) throws IOException {
     Format format = named(file);
+    if (format instanceof Npy && !Settings.engine().traits().isDryRun() && Npy.writesDirectly(file, contents)) {
+      return;
+    }
     Lockstep.eval(contents.arrays().toArray(new NdArray[0]));
-    if (!Settings.engine().isDryRun()) {
+    if (!Settings.engine().traits().isDryRun()) {
       Settings.onCpu(() -> {
         format.write(file, contents);
         return file;

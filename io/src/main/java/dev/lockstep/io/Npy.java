@@ -1,5 +1,8 @@
 package dev.lockstep.io;
 
+import dev.lockstep.graph.FileStorage;
+import dev.lockstep.engine.Settings;
+import dev.lockstep.Storages;
 import dev.lockstep.Complex;
 import dev.lockstep.DType;
 import dev.lockstep.Lockstep;
@@ -18,7 +21,7 @@ final class Npy implements Format {
   /** Reads the elements that follow a header. */
   @FunctionalInterface
   interface Elements {
-    NdArray read(DType type, int count) throws IOException;
+    NdArray read(DType type, long count) throws IOException;
   }
 
   @Override
@@ -35,14 +38,7 @@ final class Npy implements Format {
   public Contents read(Path file, Request request) throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
       NpyHeader header = NpyHeader.read(file, Channels.newInputStream(channel));
-      RawElements.Source source = RawElements.Source.of(channel, header.length());
-      Part part =
-          decode(
-              file,
-              header,
-              channel.size(),
-              (type, count) ->
-                  RawElements.read(file, source, Lockstep.threads(), type, header.order(), count));
+      Part part = header.bytes() >= Settings.engine().traits().leastBytesInFiles() || header.elements() > RawElements.MAX_COUNT / (header.descr().contains("c") ? 2.0 : 1) ? inPlace(file, header, channel) : Settings.onCpu(() -> loaded(file, header, channel));
       if (part instanceof Part.Refused(String problem)) {
         throw new ArrayFileException(file, problem);
       }
@@ -50,17 +46,34 @@ final class Npy implements Format {
     }
   }
 
+  private static Part loaded(Path file, NpyHeader header, FileChannel channel) throws IOException {
+    RawElements.Source source = RawElements.Source.of(channel, header.length());
+    return decode(file, header, channel.size(), (type, count) -> RawElements.read(file, source, Lockstep.threads(), type, header.order(), (int) count));
+  }
+
+  /** The array is lazy, and its elements stay in the file. */
+  private static Part inPlace(Path file, NpyHeader header, FileChannel channel) throws IOException {
+    return lazy(file, header, channel.size(), Long.MAX_VALUE / 16, (type, count) -> Storages.array(FileStorage.of(file, channel, header.length(), header.order()), type, count));
+  }
+
+  /** Read at once, for an array that fits a Java array. */
+  static Part decode(Path file, NpyHeader header, long length, Elements elements) throws IOException {
+    Part part = lazy(file, header, length, RawElements.MAX_COUNT, elements);
+    Lockstep.eval(Contents.of(file, "", part).arrays().toArray(new NdArray[0]));
+    return part;
+  }
+
   /**
    * The header is checked against the whole length first, so that a false one allocates nothing.
    */
-  static Part decode(Path file, NpyHeader header, long length, Elements elements)
+  static Part lazy(Path file, NpyHeader header, long length, long mostNumbers, Elements elements)
       throws IOException {
     NpyType type = NpyType.of(header.descr());
     if (type == null) {
       return new Part.Refused("holds " + NpyType.unsupported(header.descr()));
     }
-    int count = header.count(file, type.numbers());
-    long needed = (long) count * type.raw().bytes();
+    long count = header.count(file, type.numbers(), mostNumbers);
+    long needed = count * type.raw().bytes();
     if (length - header.length() < needed) {
       throw new ArrayFileException(
           file,
@@ -74,6 +87,20 @@ final class Npy implements Format {
   public void write(Path file, Contents contents) throws IOException {
     Encoded encoded = Encoded.of(contents);
     AtomicFiles.writeChannel(file, encoded::writeTo);
+  }
+
+  /** Has the engine compute a large array straight into its file, and tells whether it did. */
+  static boolean writesDirectly(Path file, Contents contents) throws IOException {
+    if (contents.isComplex() || contents.arrays().size() != 1) {
+      return false;
+    }
+    NdArray array = contents.array();
+    if (array.size() <= RawElements.MAX_COUNT && (double) array.size() * array.dtype().bytes() < Settings.engine().traits().leastBytesInFiles()) {
+      return false;
+    }
+    ByteBuffer header = NpyHeader.encode(NpyType.descr(array.dtype()), array.shape());
+    AtomicFiles.write(file, out -> RawElements.write(header, out), started -> Storages.append(array, started));
+    return true;
   }
 
   /** A header, and the numbers that follow it. */

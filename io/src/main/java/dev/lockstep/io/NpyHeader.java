@@ -80,18 +80,28 @@ record NpyHeader(String descr, boolean fortran, List<Long> shape, int length) {
     return descr.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
   }
 
+  double elements() {
+    return shape.stream().mapToDouble(extent -> (double) extent).reduce(1, (a, b) -> a * b);
+  }
+
+  /** Of its elements, or 0 for a type that we do not know. */
+  double bytes() {
+    NpyType type = NpyType.of(descr);
+    return type == null ? 0 : elements() * type.numbers() * type.raw().bytes();
+  }
+
   /** How many numbers follow, with so many for each element. */
-  int count(Path file, int numbers) throws ArrayFileException {
+  long count(Path file, int numbers, long most) throws ArrayFileException {
     double unlessEmpty =
         shape.stream().mapToDouble(extent -> Math.max(extent, 1)).reduce(numbers, (a, b) -> a * b);
     boolean empty = shape.contains(0L);
-    if (unlessEmpty > (empty ? 0x1p62 : RawElements.MAX_COUNT)) {
+    if (unlessEmpty > (empty ? 0x1p62 : (double) most)) {
       throw new ArrayFileException(
           file,
           "has shape %s; the limit is %d elements"
-              .formatted(shape, RawElements.MAX_COUNT / numbers));
+              .formatted(shape, most / numbers));
     }
-    return empty ? 0 : (int) unlessEmpty;
+    return empty ? 0 : shape.stream().reduce((long) numbers, (a, b) -> a * b);
   }
 
   /** The elements in their shape, from a vector in the order of the file. */

@@ -66,11 +66,11 @@ record NpyType(char kind, DType raw) {
     return kind == 'c' ? 2 : 1;
   }
 
-  /** Computes the elements from the raw vector, widening those that we have no type for. */
+  /** The elements from the raw vector, widening those that we have no type for. */
   Part decode(NdArray numbers, UnaryOperator<NdArray> arranged) {
     if (kind == 'c') {
       return new Part.Complexes(
-          new Complex(numbers.get("::2"), numbers.get("1::2")).map(arranged).eval());
+          new Complex(numbers.get("::2"), numbers.get("1::2")).map(arranged));
     }
     if (kind == 'u' && raw == DType.I64 && numbers.lt(0).any().getBoolean()) {
       return new Part.Refused(
@@ -85,7 +85,7 @@ record NpyType(char kind, DType raw) {
     } else if (kind == 'f' && raw == DType.U16) {
       array = halves().take(array);
     }
-    return new Part.Real(array.eval());
+    return new Part.Real(array);
   }
 
   /** The values of I32 bits as U32. */

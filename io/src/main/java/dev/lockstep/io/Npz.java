@@ -74,7 +74,7 @@ final class Npz implements Format {
               file,
               header,
               Math.min(entry.getSize(), most),
-              (type, count) -> RawElements.read(file, in, type, header.order(), count));
+              (type, count) -> RawElements.read(file, in, type, header.order(), (int) count));
       if (part instanceof Part.Refused(String problem)) {
         return new Part.Refused(
             "has an array " + ArrayFileException.quoted(name) + " that " + problem);

@@ -1,5 +1,6 @@
 package dev.lockstep.io;
 
+import dev.lockstep.graph.RawBytes;
 import dev.lockstep.DType;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
@@ -73,7 +74,7 @@ final class RawElements {
               if (buffer.hasRemaining()) {
                 throw new ArrayFileException(file, "is truncated: it ends inside its elements");
               }
-              MemorySegment.copy(bytes, layout(type, order), 0, elements, at, step);
+              RawBytes.decode(bytes, 0, order, elements, at, step);
             }
           }
         });
@@ -122,7 +123,7 @@ final class RawElements {
                 ? elements
                 : Array.newInstance(type.primitive(), count);
         elements = Lockstep.withThreads(1, () -> part.into(target));
-        MemorySegment.copy(elements, 0, bytes, layout(type, order), 0, count);
+        RawBytes.encode(elements, 0, count, bytes, order);
         sink.put(bytes.asByteBuffer().limit(count * type.bytes()), at * type.bytes());
       }
     }
@@ -134,16 +135,4 @@ final class RawElements {
     }
   }
 
-  private static ValueLayout layout(DType type, ByteOrder order) {
-    ValueLayout layout =
-        switch (type) {
-          case BOOL, I8, U8 -> ValueLayout.JAVA_BYTE;
-          case I16, U16 -> ValueLayout.JAVA_SHORT_UNALIGNED;
-          case I32 -> ValueLayout.JAVA_INT_UNALIGNED;
-          case I64 -> ValueLayout.JAVA_LONG_UNALIGNED;
-          case F32 -> ValueLayout.JAVA_FLOAT_UNALIGNED;
-          case F64 -> ValueLayout.JAVA_DOUBLE_UNALIGNED;
-        };
-    return layout.withOrder(order);
-  }
 }

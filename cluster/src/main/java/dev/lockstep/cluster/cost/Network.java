@@ -14,6 +14,9 @@ public sealed interface Network {
       throw new IllegalArgumentException(
           "a machine has 1 to %d processors, not '%s'".formatted(MOST_NODES, size));
     }
+    if (given != null && !name.equals("mesh") && !name.equals("torus")) {
+      throw new IllegalArgumentException("only a mesh or a torus has rows and columns, and not a " + name);
+    }
     int nodes = (int) count;
     if (name.equals("hypercube") && Integer.bitCount(nodes) != 1) {
       throw new IllegalArgumentException(

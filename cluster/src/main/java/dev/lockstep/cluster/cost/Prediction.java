@@ -2,7 +2,7 @@ package dev.lockstep.cluster.cost;
 
 import dev.lockstep.cluster.count.Counts;
 import dev.lockstep.cluster.count.Event;
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.spmd.Instruction;
 import dev.lockstep.cluster.spmd.Message;

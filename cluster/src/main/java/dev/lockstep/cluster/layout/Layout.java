@@ -1,5 +1,8 @@
 package dev.lockstep.cluster.layout;
 
+import dev.lockstep.box.Box;
+import java.util.function.IntToLongFunction;
+import java.util.function.UnaryOperator;
 import dev.lockstep.graph.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,6 +106,13 @@ public final class Layout {
             .map(piece -> new Piece(piece.processor(), piece.box().intersection(box).within(box)))
             .toList(),
         columns);
+  }
+
+  /** For a larger array that has this one at an offset. The outer blocks reach to its edges. */
+  public Layout grown(Shape larger, IntToLongFunction offset) {
+    UnaryOperator<Box> grow =
+        box -> Box.of(box.rank(), axis -> box.start(axis) == 0 ? 0 : box.start(axis) + offset.applyAsLong(axis), axis -> box.stop(axis) == shape.extent(axis) ? larger.extent(axis) : box.stop(axis) + offset.applyAsLong(axis));
+    return of(larger, pieces.stream().map(piece -> new Piece(piece.processor(), grow.apply(piece.box()))).toList(), columns);
   }
 
   /** The places among {@link #pieces} of those that overlap a box. */

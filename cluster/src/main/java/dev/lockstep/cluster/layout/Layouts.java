@@ -1,5 +1,6 @@
 package dev.lockstep.cluster.layout;
 
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout.Piece;
 import dev.lockstep.graph.Shape;
 import java.util.ArrayList;
@@ -104,7 +105,7 @@ public record Layouts(int processors) {
     return first(shape) == last ? stripes(shape) : on(shape, grid, second < 0 ? last : second);
   }
 
-  private static Layout on(Shape shape, Grid grid, int first, int second) {
+  public static Layout on(Shape shape, Grid grid, int first, int second) {
     return blocks(shape, parts(shape, Map.of(first, grid.rows(), second, grid.columns())));
   }
 

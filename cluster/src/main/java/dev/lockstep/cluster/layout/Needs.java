@@ -1,5 +1,6 @@
 package dev.lockstep.cluster.layout;
 
+import dev.lockstep.box.Box;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The boxes of one array that each processor needs. Boxes that nearly fill their hull become that.
+ * The boxes of one array that each processor needs.
  */
 public final class Needs {
   /** Up to the last processor that needs any. */
@@ -41,29 +42,10 @@ public final class Needs {
   }
 
   public void add(int processor, Box box) {
-    List<Box> own = at(processor);
-    if (box.isEmpty() || holder(processor, box) != null) {
-      return;
+    while (end() <= processor) {
+      boxes.add(List.of());
     }
-    if (own.isEmpty()) {
-      while (end() <= processor) {
-        boxes.add(List.of());
-      }
-      boxes.set(processor, List.of(box));
-      return;
-    }
-    List<Box> apart = new ArrayList<>(own);
-    Box grown = box;
-    for (int i = 0; i < apart.size(); i++) {
-      Box hull = grown.hull(apart.get(i));
-      if (hull.size() <= grown.size() + apart.get(i).size()) {
-        grown = hull;
-        apart.remove(i);
-        i = -1;
-      }
-    }
-    apart.add(grown);
-    boxes.set(processor, apart);
+    boxes.set(processor, box.addedTo(at(processor)));
   }
 
   public void addAll(Needs other) {
@@ -72,16 +54,6 @@ public final class Needs {
         add(processor, box);
       }
     }
-  }
-
-  /** The processor's box that contains this one, if any. */
-  public @Nullable Box holder(int processor, Box box) {
-    for (Box own : at(processor)) {
-      if (own.contains(box)) {
-        return own;
-      }
-    }
-    return null;
   }
 
   public long sizeAt(int processor) {

@@ -1,6 +1,6 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import java.util.Arrays;
 import java.util.SortedMap;

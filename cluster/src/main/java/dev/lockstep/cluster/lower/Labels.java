@@ -1,6 +1,6 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.spmd.Block;
 import dev.lockstep.cluster.spmd.Instruction.Kind;

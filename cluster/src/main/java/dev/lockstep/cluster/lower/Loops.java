@@ -19,25 +19,18 @@ final class Loops {
   private final Lowering lowering;
   private final Step step;
   private final Node.Loop loop;
-  private final boolean hasCondition;
 
   Loops(Lowering lowering, Step step, Node.Loop loop) {
     this.lowering = lowering;
     this.step = step;
     this.loop = loop;
-    this.hasCondition = loop.body().outputs().size() > loop.parts();
   }
 
   List<Variable> results() {
     List<Variable> inputs =
         step.operands().stream().skip(Node.Loop.STATE).map(lowering::variable).toList();
-    boolean isStencil =
-        !hasCondition
-            && loop.body().steps().stream().anyMatch(each -> each.node() instanceof Node.Assemble)
-            && loop.body().steps().stream()
-                .noneMatch(each -> each.node() instanceof Node.Result(Node.Loop _, int _));
     int stride =
-        isStencil
+        loop.isStencil()
             ? Integer.parseInt(
                 lowering.target.ask(
                     Choice.HALO, lowering.target.processors > 1 ? Choice.HALO.values : List.of()))
@@ -76,7 +69,7 @@ final class Loops {
     state.forEach(inner::adopt);
     List<Variable> given = new ArrayList<>(state.subList(0, loop.parts()));
     given.addAll(inputs.subList(loop.parts(), inputs.size()));
-    List<Variable> outputs = Lowering.lower(unrolled(stride), given, inner, movement);
+    List<Variable> outputs = Lowering.lower(loop.unrolled(stride), given, inner, movement);
     List<Variable> next =
         IntStream.range(0, outputs.size())
             .mapToObj(i -> movement.moved(outputs.get(i), state.get(i).layout()))
@@ -88,36 +81,11 @@ final class Loops {
     out.emit(new Instruction.Assign(state, sources));
     out.emit(
         new Instruction.Loop(
-            limit, state.getLast(), progress, hasCondition, stride, leftOverFrom, body));
+            limit, state.getLast(), progress, loop.hasCondition(), stride, leftOverFrom, body));
     // New names, since what was sent of the state is out of date.
     List<Variable> results =
         first.stream().map(each -> out.variable(each.type(), homeOf(each.shape()))).toList();
     out.emit(new Instruction.Assign(results, state.subList(0, loop.parts())));
     return results;
-  }
-
-  /** The body so many times over. */
-  private Program unrolled(int turns) {
-    Program body = loop.body();
-    List<Step> steps = new ArrayList<>(body.steps());
-    List<Integer> outputs = body.outputs();
-    for (int turn = 1; turn < turns; turn++) {
-      List<Integer> places = new ArrayList<>();
-      for (Step each : body.steps()) {
-        if (each.node() instanceof Node.Input input) {
-          places.add(input.slot() < loop.parts() ? outputs.get(input.slot()) : places.size());
-        } else {
-          steps.add(
-              new Step(
-                  each.node(),
-                  each.operands().stream().map(places::get).toList(),
-                  each.shape(),
-                  each.type()));
-          places.add(steps.size() - 1);
-        }
-      }
-      outputs = body.outputs().stream().map(places::get).toList();
-    }
-    return new Program(steps, outputs);
   }
 }

@@ -1,6 +1,6 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Needs;
 import dev.lockstep.cluster.spmd.Block;
@@ -198,8 +198,12 @@ final class Lowering {
     steps.forEach(step -> region.want(step, Needs.of(layout, target.processors)));
     List<Variable> results =
         out.variables(steps.stream().map(step -> program.step(step).type()).toList(), layout);
+    boolean isDealt = layout.pieces().size() > 2 * target.processors;
+    if (isDealt) {
+      region.loadInto(layout);
+    }
     region.call(
-        "map",
+        isDealt ? "map, dealt out in thin stripes" : "map",
         results,
         (local, processor) ->
             layout

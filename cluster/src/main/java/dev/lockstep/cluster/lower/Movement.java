@@ -1,6 +1,6 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Needs;
 import dev.lockstep.cluster.spmd.Instruction.Kind;
@@ -205,7 +205,7 @@ final class Movement {
   }
 
   private static boolean wasSent(List<Needs> earlier, int to, Box box) {
-    return earlier.stream().anyMatch(needs -> needs.holder(to, box) != null);
+    return earlier.stream().anyMatch(needs -> box.holderAmong(needs.at(to)) != null);
   }
 
   private static Kind kind(Variable variable, Needs needs, boolean isWhole, boolean throughRoot) {
@@ -238,11 +238,11 @@ final class Movement {
             axis -> (shape.extent(axis) - 1) / 2,
             axis -> (shape.extent(axis) + 1) / 2);
     Layout.Piece own = layout.pieces().get(layout.overlapping(middle)[0]);
-    boolean onlySends =
-        needs.sizeAt(own.processor()) <= own.box().size()
-            && needs.total() >= 2.0 * (double) shape.size();
-    return !onlySends
-        && needs.at(own.processor()).stream()
+    double kept = layout.pieces().stream().mapToDouble(piece -> needs.at(piece.processor()).stream().mapToDouble(box -> (double) box.intersection(piece.box()).size()).sum()).sum();
+    if (2 * kept <= (double) shape.size() || (needs.sizeAt(own.processor()) <= own.box().size() && needs.total() >= 1.5 * (double) shape.size())) {
+      return false;
+    }
+    return needs.at(own.processor()).stream()
             .anyMatch(box ->
                 2 * box.intersection(own.box()).size() > own.box().size()
                     && IntStream.range(0, box.rank())

@@ -1,5 +1,7 @@
 package dev.lockstep.cluster.lower;
 
+import org.jspecify.annotations.Nullable;
+import dev.lockstep.graph.Windowing;
 import dev.lockstep.cluster.cost.Network;
 import dev.lockstep.cluster.cost.Rates;
 import dev.lockstep.cluster.layout.Grid;
@@ -52,6 +54,11 @@ public record Options(
         .with(forced.entrySet().stream().map(Object::toString).toList());
   }
 
+  /** The one forced method that takes a window whole, and so must be known when that is built. */
+  public @Nullable Windowing windowing() {
+    return "sequential".equals(forced.get(Choice.WINDOW)) ? Windowing.SEQUENTIAL : null;
+  }
+
   /** Each setting is {@code NAME=VALUE}. */
   public Options with(List<String> settings) {
     Options options = this;
@@ -99,7 +106,7 @@ public record Options(
             .toList();
     Choice choice = Choice.valueOf(among("a setting", name, names).toUpperCase(Locale.ROOT));
     Map<Choice, String> more = new HashMap<>(forced);
-    more.put(choice, choice.allows(value) ? value : among(name, value, choice.values));
+    more.put(choice, choice.allows(value) ? value : among(name, value, choice == Choice.HALO ? List.of("the numbers from 1 to 64") : choice.values));
     Grid grid = Grid.parse(value);
     if (grid != null && grid.size() != network.nodes()) {
       throw new IllegalArgumentException(

@@ -1,5 +1,6 @@
 package dev.lockstep.cluster.lower;
 
+import java.io.Serializable;
 import dev.lockstep.cluster.cost.Meter;
 import dev.lockstep.cluster.cost.Prediction;
 import dev.lockstep.cluster.count.Counts;
@@ -26,7 +27,6 @@ public final class Placed {
   private final Prediction prediction;
   private final List<String> decisions = new ArrayList<>();
 
-  private final List<String> settings = new ArrayList<>();
 
   private Placed(Program program, Target target, Residence residence) {
     this.target = target;
@@ -36,7 +36,7 @@ public final class Placed {
 
   public static Placed of(Program given, Options options, Residence residence) {
     Program program =
-        options.forced().containsKey(Choice.PRODUCT) ? TinyProducts.restored(given) : given;
+        forced(given, options);
     int nodes = options.network().nodes();
     boolean hasGrid = Grid.parse(options.forced().getOrDefault(Choice.LAYOUT, "")) != null;
     List<Option<Placed>> counts = new ArrayList<>();
@@ -63,10 +63,6 @@ public final class Placed {
         }
       }
       best = cheapest(choice.toString(), tried, List.copyOf(best.decisions));
-    }
-    for (Choice choice : first.target.open.keySet()) {
-      best.settings.add(
-          choice + "=" + best.target.chosen.getOrDefault(choice, choice.values.getFirst()));
     }
     return best;
   }
@@ -109,9 +105,19 @@ public final class Placed {
     return prediction;
   }
 
-  /** The options that lead straight to this placement. */
-  public Options settled() {
-    return target.options.with(settings);
+  /** What the cost model chose, from which the same placement follows at once. */
+  public record Recipe(int processors, Map<Choice, String> chosen) implements Serializable {}
+
+  public Recipe recipe() {
+    return new Recipe(target.processors, target.chosen);
+  }
+
+  public static Placed again(Program program, Options options, Residence residence, Recipe recipe) {
+    return new Placed(forced(program, options), new Target(options, recipe.processors(), recipe.chosen()), residence);
+  }
+
+  private static Program forced(Program program, Options options) {
+    return options.forced().containsKey(Choice.PRODUCT) ? TinyProducts.restored(program) : program;
   }
 
   public String explain(String engine) {

@@ -1,6 +1,10 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.layout.Box;
+import org.jspecify.annotations.Nullable;
+import dev.lockstep.box.Cone;
+import dev.lockstep.box.Restriction;
+import java.util.SortedMap;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Needs;
 import dev.lockstep.cluster.spmd.Task;
@@ -37,6 +41,8 @@ final class Region {
   /** Those that it is to store, and so computes although they are marked as stored. */
   private final Set<Integer> own;
 
+  private @Nullable Layout home;
+
   Region(Lowering lowering, Set<Integer> own) {
     this.lowering = lowering;
     this.program = lowering.program;
@@ -67,6 +73,11 @@ final class Region {
     leaves.put(step, variable);
   }
 
+  /** Has arrays of its shape come from the root in this layout, and not in the usual one. */
+  void loadInto(Layout layout) {
+    home = layout;
+  }
+
   /** Emits the fetches, and then a call that finishes each processor's task from its boxes. */
   void call(String name, List<Variable> others, BiConsumer<Local, Integer> finisher) {
     for (Integer at = needs.isEmpty() ? null : needs.lastKey();
@@ -76,7 +87,11 @@ final class Region {
       if (leaves.containsKey(at)) {
         leaves.put(at, lowering.movement.fetched(leaves.get(at), boxes));
       } else if (!own.contains(at) && (lowering.isStored(at) || isRepeated(at, boxes))) {
-        leaves.put(at, lowering.movement.fetched(lowering.variable(at), boxes));
+        Variable source = lowering.variable(at);
+if (home != null && source.layout().isAtRoot() && source.shape().equals(home.shape())) {
+ source = lowering.movement.moved(source, home);
+}
+leaves.put(at, lowering.movement.fetched(source, boxes));
       } else {
         passDown(program.step(at), boxes);
       }
@@ -127,47 +142,21 @@ final class Region {
   /** The region at one processor. */
   final class Local {
     final Task task = new Task();
-    private final int processor;
-    private final Map<Restriction.Read, Integer> built = new HashMap<>();
+    private final Cone.Built built;
 
     private Local(int processor) {
-      this.processor = processor;
-      needs.forEach((step, boxes) ->
-          boxes
-              .at(processor)
-              .forEach(box -> built.put(new Restriction.Read(step, box), build(step, box))));
+      SortedMap<Integer, List<Box>> own = new TreeMap<>();
+      needs.forEach((step, boxes) -> own.put(step, boxes.at(processor)));
+      built = new Cone(program, own, leaves::containsKey).build(task, (step, box) -> task.read(Objects.requireNonNull(leaves.get(step)), box));
     }
 
-    private int build(int step, Box box) {
-      Variable leaf = leaves.get(step);
-      if (leaf != null) {
-        return task.read(leaf, box);
-      }
-      Restriction restriction = Restriction.of(program, program.step(step), box);
-      return restriction
-          .builder()
-          .apply(
-              task,
-              restriction.reads().stream().map(read -> get(read.step(), read.box())).toList());
-    }
-
-    /** The local step for a box that was wanted. */
     int get(int step, Box box) {
-      Box holder =
-          Objects.requireNonNull(Objects.requireNonNull(needs.get(step)).holder(processor, box));
-      return built.computeIfAbsent(
-          new Restriction.Read(step, box),
-          _ ->
-              task.part(
-                  Objects.requireNonNull(built.get(new Restriction.Read(step, holder))),
-                  box.within(holder)));
+      return built.get(step, box);
     }
 
     /** Those for {@link Region#over}, not yet broadcast. */
     List<Integer> over(List<Integer> operands, Box box) {
-      return operands.stream()
-          .map(operand -> get(operand, Restriction.unbroadcast(box, lowering.shapeOf(operand))))
-          .toList();
+      return built.over(operands, box);
     }
   }
 }

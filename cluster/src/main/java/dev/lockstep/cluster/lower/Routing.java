@@ -1,6 +1,6 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.spmd.Message;
 import dev.lockstep.cluster.spmd.Round;
 import java.util.ArrayList;

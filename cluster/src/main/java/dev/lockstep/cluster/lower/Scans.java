@@ -1,6 +1,7 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Carries;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.spmd.Instruction.Kind;
 import dev.lockstep.cluster.spmd.Message;
@@ -28,7 +29,7 @@ import java.util.stream.Stream;
 
 /**
  * Each processor scans its block. A parallel prefix of the blocks' totals then gives each its
- * carry. A segmented state ends in a flag, which tells that it has started again.
+ * carry.
  */
 final class Scans {
   private final Lowering lowering;
@@ -70,23 +71,18 @@ final class Scans {
       each(
           "scan",
           results,
-          (local, box) -> local.task.write(scanned(local, scan, box), results, box));
+          (local, box) -> local.task.write(Carries.results(local.task, scan, local.over(step.operands(), box), box.shape()), results, box));
       return results;
     }
     List<Integer> elements =
         step.operands().subList(scan.segmented() ? 1 : 0, step.operands().size());
     Parameters parameters = new Parameters(lowering, elements, monoid.hasParameters());
-    List<ScalarType> state = new ArrayList<>(monoid.state());
-    state.addAll(scan.segmented() ? List.of(ScalarType.BOOL) : List.of());
+    Carries scheme = new Carries(scan);
+    List<ScalarType> state = scheme.state();
     List<ScalarType> both = Stream.of(state, state).flatMap(List::stream).toList();
-    Formula merge = parameters.bound(both, this::merged);
-    Formula finish = parameters.bound(both, (states, x) -> monoid.finish().on(merged(states, x)));
-    Formula identity =
-        parameters.bound(
-            List.of(),
-            (_, x) ->
-                withFlag(
-                    monoid.identity().on(x), x.getFirst().builder().literal(ScalarType.BOOL, 0)));
+    Formula merge = parameters.bound(both, scheme::merged);
+    Formula finish = parameters.bound(both, scheme::finished);
+    Formula identity = parameters.bound(List.of(), (_, x) -> scheme.identity(x));
     Layout lines = Layout.atRoot(step.shape().with(axis, 1));
     Merge totals = new Merge(lowering.out.variables(state, lines), merge, parameters);
     Merge carries = new Merge(lowering.out.variables(state, lines), merge, parameters);
@@ -96,14 +92,9 @@ final class Scans {
         "total",
         all,
         (local, box) -> {
-          long end = scan.reverse() ? 0 : box.extent(axis) - 1;
-          Box last = Box.whole(box.shape()).with(axis, end, end + 1);
+          local.task.write(scheme.total(local.task, local.over(step.operands(), box), box.shape()), totals.parts(), totalOf(box));
           local.task.write(
-              states(local, false, box).stream().map(part -> local.task.part(part, last)).toList(),
-              totals.parts(),
-              totalOf(box));
-          local.task.write(
-              parameters.map(local.task, identity, last.shape(), List.of()),
+              parameters.map(local.task, identity, totalOf(box).shape(), List.of()),
               carries.parts(),
               totalOf(box));
         });
@@ -117,7 +108,7 @@ final class Scans {
                   carries.parts().stream()
                       .map(part -> local.task.read(part, totalOf(box)))
                       .toList());
-          operands.addAll(states(local, scan.exclusive(), box));
+          operands.addAll(scheme.states(local.task, local.over(step.operands(), box), box.shape()));
           local.task.write(parameters.map(local.task, finish, box.shape(), operands), results, box);
         });
     return results;
@@ -132,54 +123,6 @@ final class Scans {
                 layout.boxesOf(processor).forEach(box -> work.accept(local, box)));
   }
 
-  private List<Expr> withFlag(List<Expr> state, Expr flag) {
-    return scan.segmented() ? Stream.concat(state.stream(), Stream.of(flag)).toList() : state;
-  }
-
-  private List<Expr> merged(List<Expr> states, List<Expr> operands) {
-    int parts = monoid.state().size();
-    List<Expr> later = states.subList(states.size() / 2, states.size());
-    List<Expr> merged =
-        new ArrayList<>(
-            monoid
-                .merge()
-                .on(
-                    Stream.of(states, later).flatMap(each -> each.stream().limit(parts)).toList(),
-                    operands));
-    for (int i = 0; scan.segmented() && i < parts; i++) {
-      merged.set(i, later.getLast().select(later.get(i), merged.get(i)));
-    }
-    return scan.segmented() ? withFlag(merged, states.get(parts).or(later.getLast())) : merged;
-  }
-
-  private List<Integer> scanned(Region.Local local, Node.Scan own, Box box) {
-    return scanned(local.task, own, box, local.over(step.operands(), box));
-  }
-
-  private static List<Integer> scanned(Task task, Node.Scan own, Box box, List<Integer> operands) {
-    List<ScalarType> types = own.monoid().finish().resultTypes();
-    return IntStream.range(0, types.size())
-        .mapToObj(i -> task.add(new Node.Result(own, i), box.shape(), types.get(i), operands))
-        .toList();
-  }
-
-  private List<Integer> states(Region.Local local, boolean exclusive, Box box) {
-    Monoid whole = monoid.giving(IntStream.range(0, monoid.state().size()).boxed().toList());
-    List<Integer> states =
-        new ArrayList<>(
-            scanned(
-                local,
-                new Node.Scan(whole, axis, scan.reverse(), exclusive, scan.segmented(), false),
-                box));
-    if (scan.segmented()) {
-      Node.Scan any =
-          new Node.Scan(
-              Monoids.MAX.over(ScalarType.BOOL), axis, scan.reverse(), false, false, false);
-      states.addAll(scanned(local.task, any, box, local.over(step.operands().subList(0, 1), box)));
-    }
-    return states;
-  }
-
   private void prefix(
       List<Combining.Group> groups, Merge totals, Merge carries, List<Variable> variables) {
     int longest = groups.stream().mapToInt(group -> group.members().size()).max().orElseThrow();
@@ -190,6 +133,9 @@ final class Scans {
             IntStream.iterate(1, gap -> gap < longest, gap -> 2 * gap)
                 .mapToObj(gap -> round(groups, totals, carries, gap, gap, 2 * gap < longest))
                 .toList());
+    if (Integer.bitCount(longest) == 1 && groups.stream().allMatch(group -> group.members().size() == longest)) {
+      ways.put("exchange", () -> IntStream.iterate(1, gap -> gap < longest, gap -> 2 * gap).mapToObj(gap -> exchange(groups, totals, carries, gap)).toList());
+    }
     if ((long) longest * layout.pieces().size() <= Movement.MOST_MESSAGES / 64) {
       ways.put("direct", () -> List.of(round(groups, totals, carries, 1, longest, false)));
     }
@@ -197,8 +143,28 @@ final class Scans {
     lowering.out.collective(Kind.PREFIX, way.name(), way.value(), variables, false);
   }
 
-  /**
-   * Each sends its total to those that are from {@code nearest} to {@code furthest} places later.
+  /** Partners swap their totals, and so are neighbours on a hypercube. */
+  private Round exchange(List<Combining.Group> groups, Merge totals, Merge carries, int gap) {
+    List<Message> messages = new ArrayList<>();
+    for (Combining.Group group : groups) {
+      for (int from = 0; from < group.members().size(); from++) {
+        messages.addAll(totals.messages(group.members().get(from), group.members().get(from ^ gap), group.box()));
+      }
+    }
+    return new Round.Fixed(
+        messages,
+        Combining.load(List.of(totals), messages, 2),
+        (processor, inbox) -> totals.received(inbox).forEach((box, states) -> {
+          List<Object> other = states.firstEntry().getValue();
+          boolean isEarlier = (states.firstKey() < processor.number()) != scan.reverse();
+          for (Merge own : isEarlier ? List.of(carries, totals) : List.of(totals)) {
+            List<Object> state = own.read(processor, box);
+            own.write(processor, box, own.all(processor, box, isEarlier ? List.of(other, state) : List.of(state, other)));
+          }
+        }));
+  }
+
+  /** Each sends its total to those that are from {@code nearest} to {@code furthest} places later.
    */
   private Round round(
       List<Combining.Group> groups,

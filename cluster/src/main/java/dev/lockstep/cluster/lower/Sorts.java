@@ -3,7 +3,7 @@ package dev.lockstep.cluster.lower;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
 import dev.lockstep.Slice;
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.spmd.Block;
 import dev.lockstep.cluster.spmd.Instruction.Kind;

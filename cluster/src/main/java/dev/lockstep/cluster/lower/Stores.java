@@ -1,5 +1,6 @@
 package dev.lockstep.cluster.lower;
 
+import dev.lockstep.graph.Routine;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Program.Step;
@@ -57,6 +58,8 @@ final class Stores {
             && program.step(at).node() instanceof Node.Reduce
             && isConstructOfItsOwn(operand)) {
           stored.set(operand);
+        } else if (isUneven(operand) && !program.step(at).shape().equals(program.step(operand).shape()) && mayStore(operand)) {
+          stored.set(operand);
         }
       }
     }
@@ -73,7 +76,7 @@ final class Stores {
     boolean works =
         step.node() instanceof Node.Map map
             ? arrays > 1 || map.formula().cost() > CHEAP
-            : step.node() instanceof Node.Reduce || step.node() instanceof Node.Result;
+            : step.node() instanceof Node.Reduce || step.node() instanceof Node.Result || step.node() instanceof Node.Call;
     computing.set(
         at,
         works
@@ -104,6 +107,7 @@ final class Stores {
         yield length > 1 && (length > SHORT_REDUCTION || step.shape().size() == 1 || cutsRows);
       }
       case Node.Result(Node.Window window, int _) -> Windows.method(window, target) != null;
+      case Node.Call(Routine routine) -> routine.name() != Routine.Name.RANK_WINDOWS;
       default -> true;
     };
   }
@@ -116,6 +120,10 @@ final class Stores {
     return program.step(at).node() instanceof Node.Map map
         && program.step(at).shape().size() > 1
         && (!target.options.optimises() || map.formula().isUnpredictable());
+  }
+
+  private boolean isUneven(int at) {
+    return program.step(at).node() instanceof Node.Map map && map.formula().isUnpredictable();
   }
 
   /** Whether it needs an algorithm of its own, and not just some boxes of its operands. */

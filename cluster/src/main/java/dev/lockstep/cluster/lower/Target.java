@@ -1,9 +1,10 @@
 package dev.lockstep.cluster.lower;
 
+import org.jspecify.annotations.Nullable;
 import dev.lockstep.cluster.cost.Embedding;
 import dev.lockstep.cluster.cost.Meter;
 import dev.lockstep.cluster.cost.Network;
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Grid;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Layouts;
@@ -31,6 +32,7 @@ import java.util.stream.IntStream;
  */
 final class Target {
   private static final double NEARLY = 0.85;
+  private static final int CHANNELS = 4;
 
   final Options options;
   final int processors;
@@ -117,6 +119,15 @@ final class Target {
         : blocksOf(shape);
   }
 
+  /** Its rows and columns are its first two axes, and a user who names a layout means those. */
+  private static boolean isPicture(Shape shape) {
+    return (shape.rank() == 2 || (shape.rank() == 3 && shape.extent(2) <= CHANNELS)) && Math.min(shape.extent(0), shape.extent(1)) > 1;
+  }
+
+  private @Nullable Grid gridOf(String name) {
+    return name.equals("squares") ? Grid.squarest(processors) : name.equals("stripes") ? new Grid(processors, 1) : Grid.parse(name);
+  }
+
   private Layout spread(Shape shape, String name) {
     Map<String, Supplier<Layout>> ways = new LinkedHashMap<>();
     ways.put("squares", () -> layouts.squares(shape));
@@ -127,8 +138,7 @@ final class Target {
     ways.put("cyclic", () -> layouts.cyclic(shape));
     ways.put("replicated", () -> Layout.everywhere(shape));
     ways.put("columns", () -> layouts.along(shape, shape.rank() - 1));
-    Layout layout =
-        ways.getOrDefault(name, () -> layouts.on(shape, Objects.requireNonNull(Grid.parse(name))))
+    Layout layout = isForced(Choice.LAYOUT) && isPicture(shape) && gridOf(name) instanceof Grid grid ? Layouts.on(shape, grid, 0, 1) : ways.getOrDefault(name, () -> layouts.on(shape, Objects.requireNonNull(Grid.parse(name))))
             .get();
     if (chosen.isEmpty() && !isForced(Choice.LAYOUT)) {
       List<Layout> known = new ArrayList<>(List.of(layout));

@@ -1,6 +1,7 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.graph.Affine;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Needs;
 import dev.lockstep.cluster.spmd.Instruction.Kind;
@@ -71,7 +72,11 @@ final class Windows {
     Windowing method = Windowing.valueOf(name.toUpperCase(Locale.ROOT));
     if (method == Windowing.PREFIX && Long.bitCount(width) != 1) {
       throw new IllegalArgumentException(
-          "window=prefix needs powers of two, not size " + window.size());
+          "window=prefix needs powers of two, not an extent of " + width);
+    }
+    if (method == Windowing.SEQUENTIAL && own == null) {
+      // It was built elsewhere, one axis at a time.
+      return Windowing.COMMUTATIVE;
     }
     return isLine ? method : Windowing.SEQUENTIAL;
   }
@@ -87,8 +92,28 @@ final class Windows {
             window.before(),
             window.trait() == Node.Window.Trait.SUBTRACTS);
     Layout usual = lowering.layoutFor(step.operands().getFirst());
-    this.layout = usual.isInPieces() ? usual : lowering.target.blocksOf(usual.shape());
+    this.layout = padded(step.operands().getFirst(), usual.isInPieces() ? usual : lowering.target.blocksOf(usual.shape()));
     this.boxes = sites();
+  }
+
+  /** If the source is an array with a border, that array's layout, in which the outer blocks have the border too. */
+  private Layout padded(int source, Layout otherwise) {
+    Step whole = lowering.program.step(source);
+    while (whole.node() instanceof Node.Map && lowering.shapeOf(whole.operands().getFirst()).equals(whole.shape())) {
+      whole = lowering.program.step(whole.operands().getFirst());
+    }
+    if (!(whole.node() instanceof Node.Assemble(List<Affine> places))) {
+      return otherwise;
+    }
+    for (int i = 0; i < places.size(); i++) {
+      int piece = whole.operands().get(i);
+      Affine place = places.get(i);
+      if (lowering.shapeOf(piece).equals(step.shape()) && place.moves().equals(Affine.identity(step.shape().rank()).moves())) {
+        Layout inner = lowering.isStored(piece) && lowering.variable(piece).layout().isInPieces() ? lowering.variable(piece).layout() : lowering.target.blocksOf(step.shape());
+        return inner.grown(whole.shape(), place.origin()::get);
+      }
+    }
+    return otherwise;
   }
 
   /** Those at which each step is needed, by the source's indices. */

@@ -12,11 +12,20 @@ import java.util.function.ToLongFunction;
  * The time that the cost model expects of a run on a machine.
  *
  * @param loadingNanos that of bringing its inputs from the root and its outputs back, on top
- * @param settled the options, with what the cost model chose as if it had been forced
+ * @param recipe what was chosen
  */
-public record Forecast(double nanos, double loadingNanos, Options settled) {
+public record Forecast(double nanos, double loadingNanos, Placed.Recipe recipe) {
   public static Forecast of(Recorder.Run run, Options options) {
-    Placed placed = Placed.of(run.program(), options, Residence.ROOT);
+    return of(run, Placed.of(run.program(), options, Residence.ROOT));
+  }
+
+  /** With the same choices, on another machine. */
+  public Forecast on(Recorder.Run run, Options options) {
+    int processors = options.mayUseFewer() && recipe.processors() < options.network().nodes() / 2 ? recipe.processors() : options.network().nodes();
+    return of(run, Placed.again(run.program(), options, Residence.ROOT, new Placed.Recipe(processors, recipe.chosen())));
+  }
+
+  private static Forecast of(Recorder.Run run, Placed placed) {
     List<Instruction> instructions = placed.spmd().instructions();
     ToLongFunction<Instruction.Loop> repeats =
         loop -> {
@@ -29,6 +38,6 @@ public record Forecast(double nanos, double loadingNanos, Options settled) {
         };
     double nanos = placed.prediction().nanos(instructions, repeats, false);
     return new Forecast(
-        nanos, placed.prediction().nanos(instructions, repeats, true) - nanos, placed.settled());
+        nanos, placed.prediction().nanos(instructions, repeats, true) - nanos, placed.recipe());
   }
 }

@@ -55,8 +55,8 @@ public final class Recorder implements Engine {
   }
 
   @Override
-  public boolean isDryRun() {
-    return true;
+  public Traits traits() {
+    return new Traits(true, Traits.USUAL.leastBytesInFiles(), null);
   }
 
   /** With how often each was. */

@@ -2,7 +2,7 @@ package dev.lockstep.cluster.sim;
 
 import dev.lockstep.cluster.cost.Prediction;
 import dev.lockstep.cluster.count.Counts;
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.lower.Placed;
 import dev.lockstep.cluster.spmd.Block;

@@ -53,6 +53,11 @@ public final class Simulator implements Engine {
   }
 
   @Override
+  public Traits traits() {
+    return new Traits(false, Traits.USUAL.leastBytesInFiles(), options == null ? null : options.windowing());
+  }
+
+  @Override
   public Executable prepare(Program program) {
     if (options == null) {
       throw new IllegalArgumentException("the engine sim needs a machine, as in sim:mesh:256");

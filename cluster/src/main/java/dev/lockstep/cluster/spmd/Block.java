@@ -3,7 +3,7 @@ package dev.lockstep.cluster.spmd;
 import dev.lockstep.DType;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.scalar.ScalarType;
 import java.io.Serializable;
 import java.lang.reflect.Array;
@@ -35,34 +35,7 @@ public record Block(Box box, Box held, Object array) implements Serializable {
 
   /** Copies what the two boxes have in common into an array that holds {@code target}. */
   public void copyTo(Box target, Object into) {
-    Box common = box.intersection(target);
-    int last = box.rank() - 1;
-    if (common.isEmpty()) {
-      return;
-    }
-    // The last axes that are whole in both are one run.
-    long run = 1;
-    int outer = last;
-    for (boolean joins = true; outer >= 0 && joins; outer--) {
-      run *= common.extent(outer);
-      joins =
-          common.extent(outer) == held.extent(outer)
-              && common.extent(outer) == target.extent(outer);
-    }
-    long[] from = held.shape().strides();
-    long[] to = target.shape().strides();
-    for (long index = 0, runs = common.size() / run; index < runs; index++) {
-      long source = 0;
-      long destination = 0;
-      long rest = index;
-      for (int axis = last; axis >= 0; axis--) {
-        long at = common.start(axis) + (axis > outer ? 0 : rest % common.extent(axis));
-        rest /= axis > outer ? 1 : common.extent(axis);
-        source += (at - held.start(axis)) * from[axis];
-        destination += (at - target.start(axis)) * to[axis];
-      }
-      System.arraycopy(array, (int) source, into, (int) destination, (int) run);
-    }
+    box.intersection(target).forEachRun(held, target, (from, to, length) -> System.arraycopy(array, (int) from, into, (int) to, length));
   }
 
   /** For the array API. */

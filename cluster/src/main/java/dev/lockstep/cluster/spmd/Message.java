@@ -1,6 +1,6 @@
 package dev.lockstep.cluster.spmd;
 
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 
 /** A box that one processor is to send to another. */
 public record Message(int from, int to, Variable variable, Box box) {

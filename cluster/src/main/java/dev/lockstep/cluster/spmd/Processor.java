@@ -1,6 +1,6 @@
 package dev.lockstep.cluster.spmd;
 
-import dev.lockstep.cluster.layout.Box;
+import dev.lockstep.box.Box;
 import dev.lockstep.engine.Engine;
 import dev.lockstep.graph.HeapStorage;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
-package dev.lockstep.cluster.lower;
+package dev.lockstep.box;
 
-import dev.lockstep.cluster.layout.Box;
 import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Shape;
 import java.util.ArrayList;
@@ -55,17 +54,17 @@ final class Reshaping {
     if (runs.isEmpty()) {
       return new Restriction(
           List.of(new Restriction.Read(step, read)),
-          (task, operands) -> task.reshape(operands.getFirst(), box.shape()));
+          (sketch, operands) -> sketch.reshape(operands.getFirst(), box.shape()));
     }
     moves.replaceAll(move -> new Affine.Move(runs.size() - 1 - move.axis(), move.distance()));
     boolean isExact = read.size() == box.size();
     return new Restriction(
         List.of(new Restriction.Read(step, read)),
-        (task, operands) ->
+        (sketch, operands) ->
             isExact
-                ? task.reshape(operands.getFirst(), box.shape())
-                : task.view(
-                    task.reshape(operands.getFirst(), Shape.of(runs.reversed())),
+                ? sketch.reshape(operands.getFirst(), box.shape())
+                : sketch.view(
+                    sketch.reshape(operands.getFirst(), Shape.of(runs.reversed())),
                     new Affine(origin.reversed(), moves),
                     box.shape()));
   }

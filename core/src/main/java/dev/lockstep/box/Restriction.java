@@ -1,7 +1,6 @@
-package dev.lockstep.cluster.lower;
+package dev.lockstep.box;
 
-import dev.lockstep.cluster.layout.Box;
-import dev.lockstep.cluster.spmd.Task;
+import dev.lockstep.graph.Routine;
 import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
@@ -25,15 +24,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param builder takes a local step for each read
  */
-record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> builder) {
+public record Restriction(List<Read> reads, BiFunction<Sketch<?>, List<Integer>, Integer> builder) {
   /** A box of another step of the program. */
-  record Read(int step, Box box) {}
+  public record Read(int step, Box box) {}
 
-  static Restriction of(Program program, Step step, Box box) {
+  public static Restriction of(Program program, Step step, Box box) {
     int first = step.operands().isEmpty() ? -1 : step.operands().getFirst();
     Shape source = first < 0 ? Shape.SCALAR : program.step(first).shape();
     return switch (step.node()) {
-      case Node.Index _ -> new Restriction(List.of(), (task, _) -> positions(task, step, box));
+      case Node.Index _ -> new Restriction(List.of(), (sketch, _) -> positions(sketch, step, box));
       case Node.Map _, Node.Chosen _ -> alike(program, step, box, box);
       case Node.Table _ -> same(step, box, List.of(new Read(first, Box.whole(source))));
       case Node.View(Affine affine) -> view(first, affine, box);
@@ -57,13 +56,23 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
               box,
               Box.of(
                   box.rank(), box::start, axis -> box.stop(axis) + window.size().extent(axis) - 1));
-      default -> throw new IllegalArgumentException(step.node() + " needs other processors");
+      case Node.Product _ -> same(step, box, List.of(new Read(first, box.with(2, 0, source.extent(2))), new Read(step.operands().get(1), box.with(1, 0, source.extent(2)))));
+      case Node.Call(Routine routine) when routine.name() == Routine.Name.RANK_WINDOWS -> {
+        int last = box.rank() - 1;
+        yield alike(program, step, box, box.with(last, box.start(last), box.stop(last) + routine.attributes().getFirst() - 1));
+      }
+      case Node.Call(Routine routine) when routine.isByRows() -> {
+        Box rows = box.with(1, 0, step.shape().extent(1));
+        Restriction whole = same(step, rows, List.of(new Read(first, box.with(1, 0, source.extent(1)))));
+        yield new Restriction(whole.reads(), (sketch, operands) -> sketch.part(whole.builder().apply(sketch, operands), box.within(rows)));
+      }
+      default -> throw new IllegalArgumentException(step.node() + " has no boxes of its own");
     };
   }
 
   private static Restriction same(Step step, Box box, List<Read> reads) {
     return new Restriction(
-        reads, (task, operands) -> task.add(step.node(), box.shape(), step.type(), operands));
+        reads, (sketch, operands) -> sketch.add(step.node(), box.shape(), step.type(), operands));
   }
 
   /** For a step whose operands are broadcast together, and read over one box. */
@@ -76,7 +85,7 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
   }
 
   /** What a box reads of an operand that is broadcast to it. */
-  static Box unbroadcast(Box box, Shape operand) {
+  public static Box unbroadcast(Box box, Shape operand) {
     int skipped = box.rank() - operand.rank();
     return Box.of(
         operand.rank(),
@@ -84,16 +93,16 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
         axis -> operand.extent(axis) == 1 ? 1 : box.stop(skipped + axis));
   }
 
-  private static int positions(Task task, Step step, Box box) {
+  private static int positions(Sketch<?> sketch, Step step, Box box) {
     long[] strides = step.shape().strides();
     long offset =
         IntStream.range(0, box.rank()).mapToLong(axis -> box.start(axis) * strides[axis]).sum();
     List<Integer> operands =
-        new ArrayList<>(List.of(task.number(offset, new Range(0, step.shape().size() - 1))));
+        new ArrayList<>(List.of(sketch.number(offset, new Range(0, step.shape().size() - 1))));
     Shape ones = Shape.of(Collections.nCopies(box.rank(), 1L));
     for (int axis = 0; axis < box.rank(); axis++) {
       operands.add(
-          task.add(new Node.Index(), ones.with(axis, box.extent(axis)), ScalarType.I64, List.of()));
+          sketch.add(new Node.Index(), ones.with(axis, box.extent(axis)), ScalarType.I64, List.of()));
     }
     Formula sum =
         Formula.of(
@@ -105,7 +114,7 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
               }
               return List.of(position.to(step.type()));
             });
-    return task.map(sum, box.shape(), operands).getFirst();
+    return sketch.map(sum, box.shape(), operands).getFirst();
   }
 
   private static Restriction view(int source, Affine affine, Box box) {
@@ -127,8 +136,8 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
             axis -> corner[axis] + above[axis] + 1);
     return new Restriction(
         List.of(new Read(source, read)),
-        (task, operands) ->
-            task.view(
+        (sketch, operands) ->
+            sketch.view(
                 operands.getFirst(),
                 new Affine(Arrays.stream(below).boxed().toList(), affine.moves()),
                 box.shape()));
@@ -162,11 +171,11 @@ record Restriction(List<Read> reads, BiFunction<Task, List<Integer>, Integer> bu
     }
     return new Restriction(
         reads,
-        (task, operands) ->
-            task.part(
+        (sketch, operands) ->
+            sketch.part(
                 operands.size() == 1
-                    ? task.reshape(operands.getFirst(), box.shape())
-                    : task.add(new Node.Assemble(local), box.shape(), step.type(), operands),
+                    ? sketch.reshape(operands.getFirst(), box.shape())
+                    : sketch.add(new Node.Assemble(local), box.shape(), step.type(), operands),
                 wanted.within(box)));
   }
 

@@ -1,5 +1,6 @@
-package dev.lockstep.cluster.layout;
+package dev.lockstep.box;
 
+import org.jspecify.annotations.Nullable;
 import dev.lockstep.graph.Shape;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -144,6 +145,72 @@ public final class Box implements Serializable {
       rest = rest.with(axis, from, to);
     }
     return parts;
+  }
+
+  /** Some boxes and this one, where those that nearly fill their hull have become that. */
+  public List<Box> addedTo(List<Box> others) {
+    if (isEmpty() || holderAmong(others) != null) {
+      return others;
+    }
+    if (others.isEmpty()) {
+      return List.of(this);
+    }
+    List<Box> apart = new ArrayList<>(others);
+    Box grown = this;
+    for (int i = 0; i < apart.size(); i++) {
+      Box hull = grown.hull(apart.get(i));
+      if (hull.size() <= grown.size() + apart.get(i).size()) {
+        grown = hull;
+        apart.remove(i);
+        i = -1;
+      }
+    }
+    apart.add(grown);
+    return apart;
+  }
+
+  /** The first that contains it, if any. */
+  public @Nullable Box holderAmong(List<Box> others) {
+    for (Box other : others) {
+      if (other.contains(this)) {
+        return other;
+      }
+    }
+    return null;
+  }
+
+  /** Takes elements that are consecutive in two arrays. */
+  @FunctionalInterface
+  public interface Runs {
+    void accept(long inFirst, long inSecond, int length);
+  }
+
+  /** Its elements in row-major order, by their positions in two arrays that hold it. */
+  public void forEachRun(Box first, Box second, Runs runs) {
+    if (isEmpty()) {
+      return;
+    }
+    // The last axes that are whole in both are one run.
+    long run = 1;
+    int outer = rank() - 1;
+    for (boolean joins = true; outer >= 0 && joins; outer--) {
+      run *= extent(outer);
+      joins = extent(outer) == first.extent(outer) && extent(outer) == second.extent(outer);
+    }
+    long[] firstStrides = first.shape().strides();
+    long[] secondStrides = second.shape().strides();
+    for (long index = 0, count = size() / run; index < count; index++) {
+      long inFirst = 0;
+      long inSecond = 0;
+      long rest = index;
+      for (int axis = rank() - 1; axis >= 0; axis--) {
+        long at = start[axis] + (axis > outer ? 0 : rest % extent(axis));
+        rest /= axis > outer ? 1 : extent(axis);
+        inFirst += (at - first.start[axis]) * firstStrides[axis];
+        inSecond += (at - second.start[axis]) * secondStrides[axis];
+      }
+      runs.accept(inFirst, inSecond, Math.toIntExact(run));
+    }
   }
 
   @Override

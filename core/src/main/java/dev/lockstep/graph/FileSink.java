@@ -1,0 +1,96 @@
+package dev.lockstep.graph;
+
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.CancellationException;
+import java.io.Closeable;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.Locale;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import dev.lockstep.scalar.ScalarType;
+import java.nio.file.StandardOpenOption;
+import java.io.UncheckedIOException;
+/** The end of a file, where an array's elements are to go. Any thread may write any of them. */
+public final class FileSink implements Closeable {
+  private static final int BLOCK_BYTES = 1 << 18;
+  private static final ThreadLocal<MemorySegment> BLOCK = ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(BLOCK_BYTES));
+
+  private final Path file;
+  private final FileChannel channel;
+  private final long start;
+  private final ScalarType type;
+  private final Shape shape;
+
+  private FileSink(Path file, FileChannel channel, ScalarType type, Shape shape) throws IOException {
+    this.file = file;
+    this.channel = channel;
+    this.start = channel.size();
+    this.type = type;
+    this.shape = shape;
+  }
+
+  public static FileSink after(Path file, ScalarType type, Shape shape) throws IOException {
+    requireRoom(file, (double) shape.size() * type.bytes());
+    return new FileSink(file, FileChannel.open(file, StandardOpenOption.WRITE), type, shape);
+  }
+
+  /** A file that goes with its {@link #storage}, or with the JVM. */
+  public static FileSink scratch(ScalarType type, Shape shape) throws IOException {
+    Path file = Files.createTempFile("lockstep-", ".raw");
+    return new FileSink(file, FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE), type, shape);
+  }
+
+  /** Throws unless the disk of a file or a folder has room for so many bytes. */
+  public static void requireRoom(Path place, double bytes) throws IOException {
+    if (bytes > (double) Files.getFileStore(place).getUsableSpace()) {
+      throw new IOException(String.format(Locale.ROOT, "%s has %,.1f GB free, and %,.1f GB are needed", Files.isDirectory(place) ? place : place.resolveSibling("."), (double) Files.getFileStore(place).getUsableSpace() / 1e9, bytes / 1e9));
+    }
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  /** For the elements from a row-major position on. */
+  public void write(long position, Object array, int offset, int count) {
+    MemorySegment block = BLOCK.get();
+    try {
+      for (int done = 0, step; done < count; done += step) {
+        step = Math.min(count - done, BLOCK_BYTES / type.bytes());
+        RawBytes.encode(array, offset + done, step, block, ByteOrder.LITTLE_ENDIAN);
+        for (ByteBuffer bytes = block.asByteBuffer().limit(step * type.bytes()); bytes.hasRemaining(); ) {
+          channel.write(bytes, start + (position + done) * type.bytes() + bytes.position());
+        }
+      }
+    } catch (ClosedByInterruptException e) {
+      throw new CancellationException("the evaluation was interrupted");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  void copy(Storage source) {
+    int block = BLOCK_BYTES / type.bytes();
+    Object elements = type.newArray(block);
+    for (long at = 0; at < shape.size(); at += block) {
+      int count = (int) Math.min(block, shape.size() - at);
+      source.read(at, elements, 0, count);
+      write(at, elements, 0, count);
+    }
+  }
+
+  /** What has been written to a scratch file. */
+  public FileStorage storage() throws IOException {
+    return FileStorage.ofScratch(channel);
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+}

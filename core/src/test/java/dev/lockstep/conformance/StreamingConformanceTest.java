@@ -1,0 +1,39 @@
+package dev.lockstep.conformance;
+
+import dev.lockstep.cpu.CpuEngine;
+import dev.lockstep.engine.Engine;
+import dev.lockstep.engine.Executable;
+import java.util.List;
+import dev.lockstep.graph.Program;
+import dev.lockstep.stream.Streaming;
+import dev.lockstep.cpu.loop.Vectorising;
+import dev.lockstep.stream.Limits;
+
+/** The suites, with limits so low that small arrays go box by box and through scratch files. */
+class StreamingConformanceTest extends EngineConformance {
+  private static final Engine CPU = new CpuEngine(Vectorising.NEVER);
+
+  private static Engine streaming(Limits limits) {
+    return new Engine() {
+      @Override
+      public String name() {
+        return "streaming";
+      }
+
+      @Override
+      public Executable prepare(Program program) {
+        return new Streaming(program, CPU::prepare, limits);
+      }
+    };
+  }
+
+  @Override
+  protected List<Engine> engines() {
+    return List.of(streaming(new Limits(256, 1024, 512, 1e9)), streaming(new Limits(2048, 4096, 4096, 1e9)));
+  }
+
+  @Override
+  protected int largest() {
+    return 3000;
+  }
+}
