@@ -14,9 +14,11 @@
     <module>io</module>
     <module>p3l</module>
     <module>cluster</module>
+    <module>spark</module>
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>
+    <module>spark-bench</module>
   </modules>
 
   <properties>
@@ -27,6 +29,7 @@
     <errorprone.more></errorprone.more>
     <nullaway>-XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
     <jmh.version>1.37</jmh.version>
+    <spark.version>4.3.0</spark.version>
   </properties>
 
   <dependencyManagement>

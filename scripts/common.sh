@@ -38,7 +38,7 @@ maven() {
 
 is_built() {
   local stamp=$root/$1/target/built
-  [[ -e $stamp && -z $(find "$root"/{pom.xml,scripts} "$root"/{core,io,p3l,cluster,"$1"}/{pom.xml,src/main} \
+  [[ -e $stamp && -z $(find "$root"/{pom.xml,scripts} "$root"/{core,io,p3l,cluster,spark,"$1"}/{pom.xml,src/main} \
     -newer "$stamp" -print -quit) ]]
 }
 
@@ -53,8 +53,18 @@ build() {
 jvm() {
   local target=$root/$1/target flags
   read -ra flags <<<"${LOCKSTEP_OPTS:-}"
-  exec "$JAVA_HOME/bin/java" "@$root/scripts/jvm.options" ${flags[@]+"${flags[@]}"} \
-    -cp "$target/lockstep-$1.jar:$target/lib/*" "${@:2}"
+  exec "$JAVA_HOME/bin/java" "@$root/scripts/jvm.options" ${more_flags[@]+"${more_flags[@]}"} \
+    ${flags[@]+"${flags[@]}"} \
+    -cp "$target/lockstep-$1.jar:$target/lib/*${more_classes:-}" "${@:2}"
+}
+
+# Has the next JVM able to run Spark, and on this machine listen only on the loopback.
+with_spark() {
+  more_flags=("@$root/scripts/spark.options" "-Dlog4j2.configurationFile=$root/scripts/spark-logging.properties")
+  if [[ $1 == local* ]]; then
+    export SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_HOSTNAME=127.0.0.1
+    export SPARK_HOME=$root/spark/target/home SPARK_SCALA_VERSION=2.13
+  fi
 }
 
 # launch MODULE CLASS [ARGUMENT...]

@@ -13,15 +13,21 @@ module dev.lockstep {
       dev.lockstep.cluster,
       dev.lockstep.io,
       dev.lockstep.p3l;
-  exports dev.lockstep.box to dev.lockstep.cluster, dev.lockstep.io;
- exports dev.lockstep.graph to dev.lockstep.cluster, dev.lockstep.io;
+  exports dev.lockstep.box to
+      dev.lockstep.cluster,
+      dev.lockstep.io;
+  exports dev.lockstep.graph to
+      dev.lockstep.cluster,
+      dev.lockstep.io;
   exports dev.lockstep.plan to
       dev.lockstep.cluster;
   exports dev.lockstep.schedule to
       dev.lockstep.cluster;
   exports dev.lockstep.lift to
       dev.lockstep.p3l;
-  exports dev.lockstep.scalar to dev.lockstep.cluster, dev.lockstep.io,
+  exports dev.lockstep.scalar to
+      dev.lockstep.cluster,
+      dev.lockstep.io,
       dev.lockstep.p3l;
 
   uses dev.lockstep.engine.Engine;

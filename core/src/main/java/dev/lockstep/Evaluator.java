@@ -1,8 +1,8 @@
 package dev.lockstep;
 
-import dev.lockstep.graph.FileSink;
 import dev.lockstep.engine.Executable;
 import dev.lockstep.engine.Settings;
+import dev.lockstep.graph.FileSink;
 import dev.lockstep.graph.Snapshot;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.graph.Value;

@@ -6,6 +6,7 @@ import dev.lockstep.graph.Snapshot;
 import dev.lockstep.graph.Value;
 import dev.lockstep.lift.Lifted;
 import dev.lockstep.scalar.ScalarType;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -33,7 +34,11 @@ public final class Iteration {
   private final LongConsumer progress;
 
   Iteration(List<NdArray> first) {
-    this(first.stream().map(array -> new NdArray(array.value())).toList(), UNSET, null, _ -> {});
+    this(
+        first.stream().map(array -> new NdArray(array.value())).toList(),
+        UNSET,
+        null,
+        (LongConsumer & Serializable) _ -> {});
     if (first.isEmpty()) {
       throw Errors.argument(NAME, "at least one array is needed");
     }

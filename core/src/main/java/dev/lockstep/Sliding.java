@@ -1,7 +1,7 @@
 package dev.lockstep;
 
-import dev.lockstep.engine.Settings;
 import dev.lockstep.WindowOperator.Algebra;
+import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Windowing;

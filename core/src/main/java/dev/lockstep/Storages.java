@@ -1,12 +1,13 @@
 package dev.lockstep;
 
 import dev.lockstep.graph.FileSink;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Storage;
+import dev.lockstep.scalar.ScalarType;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+
 /** Between arrays and their storage, for Lockstep's own engines and file formats. */
 public final class Storages {
   private Storages() {}

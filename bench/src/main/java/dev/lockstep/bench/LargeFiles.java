@@ -1,25 +1,27 @@
 package dev.lockstep.bench;
 
-import dev.lockstep.io.ArrayFiles;
-import dev.lockstep.Bins;
-import dev.lockstep.Border;
-import dev.lockstep.Combiner;
-import dev.lockstep.DType;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.lockstep.Images;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import java.util.Map;
-import dev.lockstep.NdArray;
-import java.nio.file.Path;
-import dev.lockstep.Scan;
-import java.util.SequencedMap;
-import java.util.function.UnaryOperator;
 import static dev.lockstep.Lockstep.histogram;
 import static dev.lockstep.Lockstep.iterate;
 import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.sqrt;
+
+import dev.lockstep.Bins;
+import dev.lockstep.Border;
+import dev.lockstep.Combiner;
+import dev.lockstep.DType;
+import dev.lockstep.Images;
+import dev.lockstep.NdArray;
+import dev.lockstep.Scan;
+import dev.lockstep.io.ArrayFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.function.UnaryOperator;
+
 /** Times work on a file that is larger than the heap, beside copying that file. */
 public final class LargeFiles {
   private LargeFiles() {}
@@ -41,8 +43,11 @@ public final class LargeFiles {
     work.put("5x5 mean", x -> x.window(5, 5).border(Border.NEAREST).mean());
     work.put("25x25 maximum", x -> x.window(25, 25).border(Border.NEAREST).max());
     work.put("a heat step", x -> x.plus(Images.laplace(x).times(0.2)));
-    work.put("8 heat steps", x -> iterate(x).times(8).apply(u -> u.plus(Images.laplace(u).times(0.2))));
-    IO.println("f32 [%d, %d], in a heap of %d MB".formatted(side, side, Runtime.getRuntime().maxMemory() >> 20));
+    work.put(
+        "8 heat steps", x -> iterate(x).times(8).apply(u -> u.plus(Images.laplace(u).times(0.2))));
+    IO.println(
+        "f32 [%d, %d], in a heap of %d MB"
+            .formatted(side, side, Runtime.getRuntime().maxMemory() >> 20));
     IO.println("| Work | Seconds | Copy | Copy's time over ours |\n|---|--:|--:|--:|");
     for (Map.Entry<String, UnaryOperator<NdArray>> each : work.entrySet()) {
       if (args.length > 2 && !each.getKey().contains(args[2])) {
@@ -56,7 +61,9 @@ public final class LargeFiles {
       ArrayFiles.write(out, each.getValue().apply(ArrayFiles.read(in)));
       double own = (double) (System.nanoTime() - start) / 1e9;
       Files.delete(out);
-      IO.println(String.format(Locale.ROOT, "| %s | %.2f | %.2f | %.2f |", each.getKey(), own, copy, copy / own));
+      IO.println(
+          String.format(
+              Locale.ROOT, "| %s | %.2f | %.2f | %.2f |", each.getKey(), own, copy, copy / own));
     }
   }
 }

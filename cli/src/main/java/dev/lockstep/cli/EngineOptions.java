@@ -26,7 +26,8 @@ final class EngineOptions {
   @Option(
       names = "--engine",
       paramLabel = "NAME",
-      description = "Where arrays are computed: cpu (the default) or sim:NETWORK:PROCESSORS.")
+      description =
+          "Where arrays are computed: cpu (the default), spark:MASTER or sim:NETWORK:PROCESSORS.")
   @Nullable String engine;
 
   @Option(

@@ -1,8 +1,8 @@
 package dev.lockstep.cli;
 
-import dev.lockstep.graph.FileSink;
 import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
+import dev.lockstep.graph.FileSink;
 import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Storage;
 import java.io.PrintWriter;

@@ -1,8 +1,8 @@
 package dev.lockstep.cli;
 
 import dev.lockstep.io.ArrayFileException;
+import dev.lockstep.lift.MemoryLoader;
 import dev.lockstep.p3l.P3lException;
-import dev.lockstep.p3l.host.MemoryLoader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;

@@ -72,7 +72,9 @@ public final class Main {
         // What follows a program's name depends on its language.
         line.addSubcommand(
             name,
-            new CommandLine(command.get()).setStopAtPositional(name.equals("run")).setUnmatchedOptionsArePositionalParams(name.equals("scale")));
+            new CommandLine(command.get())
+                .setStopAtPositional(name.equals("run"))
+                .setUnmatchedOptionsArePositionalParams(name.equals("scale")));
       }
     });
     return line.setExpandAtFiles(false)

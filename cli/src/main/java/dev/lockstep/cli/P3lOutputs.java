@@ -88,7 +88,9 @@ final class P3lOutputs {
             .append('\n');
       } else {
         Path folder = targets.get(index).toAbsolutePath().resolveSibling("");
-        if (inputs.isStream() && !Files.isDirectory(folder) && !Settings.engine().traits().isDryRun()) {
+        if (inputs.isStream()
+            && !Files.isDirectory(folder)
+            && !Settings.engine().traits().isDryRun()) {
           Files.createDirectories(folder);
         }
         ArrayFiles.write(targets.get(index), result);

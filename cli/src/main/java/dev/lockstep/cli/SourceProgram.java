@@ -1,7 +1,7 @@
 package dev.lockstep.cli;
 
+import dev.lockstep.lift.MemoryLoader;
 import dev.lockstep.p3l.host.Javac;
-import dev.lockstep.p3l.host.MemoryLoader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.reflect.Constructor;

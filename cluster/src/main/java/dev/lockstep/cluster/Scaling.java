@@ -71,7 +71,9 @@ public final class Scaling {
   public List<Point> on(String network, int most) {
     List<String> parts = List.of(network.split(",", -1));
     if (parts.getFirst().contains(":") || network.matches("(?i).*layout=\\d.*")) {
-      throw new IllegalArgumentException("scaling tries many sizes, so neither its network nor its layout can have one: " + network);
+      throw new IllegalArgumentException(
+          "scaling tries many sizes, so neither its network nor its layout can have one: "
+              + network);
     }
     Options largest =
         Options.parse(
@@ -99,6 +101,15 @@ public final class Scaling {
             new Point(
                 1 << i, nanos[i] / 1e9, loading[i] / 1e9, nanos[i] == 0 ? 1 : nanos[0] / nanos[i]))
         .toList();
+  }
+
+  /** The seconds on one machine, such as {@code crossbar:1000,costs=spark}, without loading. */
+  public double secondsOn(String machine) {
+    Options options = Options.parse(machine);
+    return recorder.runs().entrySet().stream()
+        .mapToDouble(
+            run -> Forecast.of(run.getKey(), options).nanos() * (double) run.getValue() / 1e9)
+        .sum();
   }
 
   private static List<Forecast> forecasts(Recorder.Run run, List<Options> machines) {

@@ -145,19 +145,23 @@ class CountsTest {
     Simulation sequential = Simulation.of("mesh:1024,layout=32x32,window=sequential");
     sequential.run(() -> x.window(5, 7).sum().eval());
     assertThat(total(sequential, Counts::hops)).isEqualTo(175);
-    Simulation bordered = run("mesh:1024,layout=32x32,window=split", x.window(5, 7).border(Border.ZERO).sum());
+    Simulation bordered =
+        run("mesh:1024,layout=32x32,window=split", x.window(5, 7).border(Border.ZERO).sum());
     assertThat(total(bordered, Counts::hops)).isLessThanOrEqualTo(20);
   }
 
   @Test
   void aNamedLayoutIsObeyedOnAWidePicture() {
-    assertThat(Simulation.of("mesh:16,layout=squares").run(data(64, 1024).plus(1)::explain)).contains("blocks of [16, 256]");
+    assertThat(Simulation.of("mesh:16,layout=squares").run(data(64, 1024).plus(1)::explain))
+        .contains("blocks of [16, 256]");
   }
 
   @Test
   void transposesAndPrefixesTakeTheirOwnCollectives() {
     NdArray x = data(64, 64);
-    assertThat(collectives(run("mesh:16,layout=squares", x.transpose().plus(x)))).extracting(Event::kind).containsExactly("all-to-all");
+    assertThat(collectives(run("mesh:16,layout=squares", x.transpose().plus(x))))
+        .extracting(Event::kind)
+        .containsExactly("all-to-all");
     assertThat(total(run("hypercube:8", data(8).cumsum()), Counts::transfers)).isEqualTo(3);
   }
 
@@ -180,7 +184,9 @@ class CountsTest {
               }
               return count;
             });
-    assertThat(Simulation.of("ring:4").run(steps::explain)).contains("in 32 blocks of [128]").doesNotContain("all-to-all");
+    assertThat(Simulation.of("ring:4").run(steps::explain))
+        .contains("in 32 blocks of [128]")
+        .doesNotContain("all-to-all");
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.lockstep.box;
 
-import org.jspecify.annotations.Nullable;
 import dev.lockstep.graph.Shape;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The indices of an array from a start up to a stop, along each axis. */
 public final class Box implements Serializable {
@@ -33,6 +33,20 @@ public final class Box implements Serializable {
 
   public static Box whole(Shape shape) {
     return new Box(new long[shape.rank()], shape.toArray());
+  }
+
+  /** The least that holds the row-major positions from one up to another. */
+  public static Box around(Shape shape, long from, long to) {
+    Box box = whole(shape);
+    long[] strides = shape.strides();
+    for (int axis = 0; axis < shape.rank() && (axis == 0 || box.extent(axis - 1) == 1); axis++) {
+      box =
+          box.with(
+              axis,
+              from / strides[axis] % shape.extent(axis),
+              (to - 1) / strides[axis] % shape.extent(axis) + 1);
+    }
+    return box;
   }
 
   public int rank() {

@@ -1,10 +1,10 @@
 package dev.lockstep.box;
 
-import dev.lockstep.graph.Routine;
 import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Routine;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
@@ -56,15 +56,29 @@ public record Restriction(List<Read> reads, BiFunction<Sketch<?>, List<Integer>,
               box,
               Box.of(
                   box.rank(), box::start, axis -> box.stop(axis) + window.size().extent(axis) - 1));
-      case Node.Product _ -> same(step, box, List.of(new Read(first, box.with(2, 0, source.extent(2))), new Read(step.operands().get(1), box.with(1, 0, source.extent(2)))));
+      case Node.Product _ ->
+          same(
+              step,
+              box,
+              List.of(
+                  new Read(first, box.with(2, 0, source.extent(2))),
+                  new Read(step.operands().get(1), box.with(1, 0, source.extent(2)))));
       case Node.Call(Routine routine) when routine.name() == Routine.Name.RANK_WINDOWS -> {
         int last = box.rank() - 1;
-        yield alike(program, step, box, box.with(last, box.start(last), box.stop(last) + routine.attributes().getFirst() - 1));
+        yield alike(
+            program,
+            step,
+            box,
+            box.with(last, box.start(last), box.stop(last) + routine.attributes().getFirst() - 1));
       }
       case Node.Call(Routine routine) when routine.isByRows() -> {
         Box rows = box.with(1, 0, step.shape().extent(1));
-        Restriction whole = same(step, rows, List.of(new Read(first, box.with(1, 0, source.extent(1)))));
-        yield new Restriction(whole.reads(), (sketch, operands) -> sketch.part(whole.builder().apply(sketch, operands), box.within(rows)));
+        Restriction whole =
+            same(step, rows, List.of(new Read(first, box.with(1, 0, source.extent(1)))));
+        yield new Restriction(
+            whole.reads(),
+            (sketch, operands) ->
+                sketch.part(whole.builder().apply(sketch, operands), box.within(rows)));
       }
       default -> throw new IllegalArgumentException(step.node() + " has no boxes of its own");
     };
@@ -102,7 +116,8 @@ public record Restriction(List<Read> reads, BiFunction<Sketch<?>, List<Integer>,
     Shape ones = Shape.of(Collections.nCopies(box.rank(), 1L));
     for (int axis = 0; axis < box.rank(); axis++) {
       operands.add(
-          sketch.add(new Node.Index(), ones.with(axis, box.extent(axis)), ScalarType.I64, List.of()));
+          sketch.add(
+              new Node.Index(), ones.with(axis, box.extent(axis)), ScalarType.I64, List.of()));
     }
     Formula sum =
         Formula.of(

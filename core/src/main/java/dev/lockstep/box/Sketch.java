@@ -1,20 +1,21 @@
 package dev.lockstep.box;
 
-import dev.lockstep.graph.Affine;
-import java.util.ArrayList;
 import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
-import dev.lockstep.scalar.Formula;
-import java.util.function.Function;
+import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.HeapStorage;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
-import dev.lockstep.scalar.Range;
-import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Storage;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Range;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
 /**
  * A program that is built step by step, with where its inputs come from.
  *
@@ -95,10 +96,14 @@ public class Sketch<C> {
   /** The same, with the plan for just those. */
   public List<Object> run(Executable executable, List<Integer> wanted, C context) {
     List<Storage> results = executable.run(inputs(context));
-    return IntStream.range(0, results.size()).mapToObj(i -> results.get(i).onHeap(typeOf(wanted.get(i)), shapeOf(wanted.get(i)))).toList();
+    return IntStream.range(0, results.size())
+        .mapToObj(i -> results.get(i).onHeap(typeOf(wanted.get(i)), shapeOf(wanted.get(i))))
+        .toList();
   }
 
   public Storage[] inputs(C context) {
-    return inputs.stream().map(input -> new HeapStorage(input.apply(context))).toArray(Storage[]::new);
+    return inputs.stream()
+        .map(input -> new HeapStorage(input.apply(context)))
+        .toArray(Storage[]::new);
   }
 }

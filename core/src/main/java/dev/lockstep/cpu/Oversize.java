@@ -1,17 +1,18 @@
 package dev.lockstep.cpu;
 
-import dev.lockstep.plan.Buffer;
 import dev.lockstep.engine.Executable;
 import dev.lockstep.graph.FileSink;
 import dev.lockstep.graph.FileStorage;
 import dev.lockstep.graph.HeapStorage;
-import dev.lockstep.stream.Limits;
-import java.util.List;
-import dev.lockstep.plan.Plan;
 import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Storage;
-import java.util.stream.Stream;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Plan;
+import dev.lockstep.stream.Limits;
 import dev.lockstep.stream.Streaming;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** A program with a large array, which runs in memory if it fits there, and otherwise streams. */
 final class Oversize implements Executable {
   private static final double HEAP = (double) Runtime.getRuntime().maxMemory();
@@ -30,7 +31,8 @@ final class Oversize implements Executable {
 
   static boolean mayBe(Program program) {
     for (Program.Step step : program.steps()) {
-      if (step.shape().size() > HeapStorage.MAX_LENGTH || (double) step.shape().size() * step.type().bytes() >= HEAP / 4) {
+      if (step.shape().size() > HeapStorage.MAX_LENGTH
+          || (double) step.shape().size() * step.type().bytes() >= HEAP / 4) {
         return true;
       }
     }
@@ -40,8 +42,10 @@ final class Oversize implements Executable {
   private boolean fits(Storage[] inputs) {
     Plan plan = engine.plan(program).plan;
     List<Buffer> given = plan.buffers().subList(0, plan.inputs());
-    List<Buffer> stored = plan.stages().stream().flatMap(stage -> stage.root().results().stream()).toList();
-    if (Stream.concat(given.stream(), stored.stream()).anyMatch(buffer -> buffer.shape().size() > HeapStorage.MAX_LENGTH)) {
+    List<Buffer> stored =
+        plan.stages().stream().flatMap(stage -> stage.root().results().stream()).toList();
+    if (Stream.concat(given.stream(), stored.stream())
+        .anyMatch(buffer -> buffer.shape().size() > HeapStorage.MAX_LENGTH)) {
       return false;
     }
     for (int slot = 0; slot < inputs.length; slot++) {
@@ -49,7 +53,10 @@ final class Oversize implements Executable {
         return false;
       }
     }
-    double made = Math.max(plan.outputs().stream().mapToDouble(Oversize::bytes).sum(), stored.stream().mapToDouble(Oversize::bytes).max().orElse(0));
+    double made =
+        Math.max(
+            plan.outputs().stream().mapToDouble(Oversize::bytes).sum(),
+            stored.stream().mapToDouble(Oversize::bytes).max().orElse(0));
     return given.stream().mapToDouble(Oversize::bytes).sum() + made <= 0.8 * HEAP;
   }
 
@@ -71,7 +78,8 @@ final class Oversize implements Executable {
   public void runInto(Storage[] inputs, Object target) {
     boolean isOnHeap = Stream.of(inputs).noneMatch(FileStorage.class::isInstance);
     // The caller has found room for the result.
-    chosen(!fits(inputs) && !(isOnHeap && engine.plan(program).plan.stages().size() == 1)).runInto(inputs, target);
+    chosen(!fits(inputs) && !(isOnHeap && engine.plan(program).plan.stages().size() == 1))
+        .runInto(inputs, target);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.lockstep.graph;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,10 +12,10 @@ import java.util.List;
  * @param origin the source index of the view's first element
  * @param moves for each axis of the view, where a step along it goes in the source
  */
-public record Affine(List<Long> origin, List<Move> moves) {
+public record Affine(List<Long> origin, List<Move> moves) implements Serializable {
 
   /** A step of {@code distance} along a source axis. */
-  public record Move(int axis, long distance) {
+  public record Move(int axis, long distance) implements Serializable {
     /** For an axis along which the view repeats. */
     public static final Move NONE = new Move(0, 0);
   }

@@ -1,24 +1,26 @@
 package dev.lockstep.graph;
 
+import dev.lockstep.scalar.ScalarType;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.concurrent.CancellationException;
-import java.io.Closeable;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Locale;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
-import dev.lockstep.scalar.ScalarType;
 import java.nio.file.StandardOpenOption;
-import java.io.UncheckedIOException;
+import java.util.Locale;
+import java.util.concurrent.CancellationException;
+
 /** The end of a file, where an array's elements are to go. Any thread may write any of them. */
 public final class FileSink implements Closeable {
   private static final int BLOCK_BYTES = 1 << 18;
-  private static final ThreadLocal<MemorySegment> BLOCK = ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(BLOCK_BYTES));
+  private static final ThreadLocal<MemorySegment> BLOCK =
+      ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(BLOCK_BYTES));
 
   private final Path file;
   private final FileChannel channel;
@@ -26,7 +28,8 @@ public final class FileSink implements Closeable {
   private final ScalarType type;
   private final Shape shape;
 
-  private FileSink(Path file, FileChannel channel, ScalarType type, Shape shape) throws IOException {
+  private FileSink(Path file, FileChannel channel, ScalarType type, Shape shape)
+      throws IOException {
     this.file = file;
     this.channel = channel;
     this.start = channel.size();
@@ -42,13 +45,27 @@ public final class FileSink implements Closeable {
   /** A file that goes with its {@link #storage}, or with the JVM. */
   public static FileSink scratch(ScalarType type, Shape shape) throws IOException {
     Path file = Files.createTempFile("lockstep-", ".raw");
-    return new FileSink(file, FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE), type, shape);
+    return new FileSink(
+        file,
+        FileChannel.open(
+            file,
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE),
+        type,
+        shape);
   }
 
   /** Throws unless the disk of a file or a folder has room for so many bytes. */
   public static void requireRoom(Path place, double bytes) throws IOException {
     if (bytes > (double) Files.getFileStore(place).getUsableSpace()) {
-      throw new IOException(String.format(Locale.ROOT, "%s has %,.1f GB free, and %,.1f GB are needed", Files.isDirectory(place) ? place : place.resolveSibling("."), (double) Files.getFileStore(place).getUsableSpace() / 1e9, bytes / 1e9));
+      throw new IOException(
+          String.format(
+              Locale.ROOT,
+              "%s has %,.1f GB free, and %,.1f GB are needed",
+              Files.isDirectory(place) ? place : place.resolveSibling("."),
+              (double) Files.getFileStore(place).getUsableSpace() / 1e9,
+              bytes / 1e9));
     }
   }
 
@@ -63,7 +80,8 @@ public final class FileSink implements Closeable {
       for (int done = 0, step; done < count; done += step) {
         step = Math.min(count - done, BLOCK_BYTES / type.bytes());
         RawBytes.encode(array, offset + done, step, block, ByteOrder.LITTLE_ENDIAN);
-        for (ByteBuffer bytes = block.asByteBuffer().limit(step * type.bytes()); bytes.hasRemaining(); ) {
+        for (ByteBuffer bytes = block.asByteBuffer().limit(step * type.bytes());
+            bytes.hasRemaining(); ) {
           channel.write(bytes, start + (position + done) * type.bytes() + bytes.position());
         }
       }
@@ -75,7 +93,15 @@ public final class FileSink implements Closeable {
   }
 
   void copy(Storage source) {
-    int block = BLOCK_BYTES / type.bytes();
+    // Each read may be a job on other machines.
+    int block =
+        (int)
+            Math.min(
+                shape.size(),
+                (source instanceof HeapStorage || source instanceof FileStorage
+                        ? BLOCK_BYTES
+                        : BLOCK_BYTES << 7)
+                    / type.bytes());
     Object elements = type.newArray(block);
     for (long at = 0; at < shape.size(); at += block) {
       int count = (int) Math.min(block, shape.size() - at);

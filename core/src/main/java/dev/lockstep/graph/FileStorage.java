@@ -1,19 +1,20 @@
 package dev.lockstep.graph;
 
+import java.io.IOException;
+import java.io.Serializable;
 import java.lang.foreign.Arena;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.ByteOrder;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.net.URI;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.nio.file.Path;
-import java.lang.ref.Reference;
-import java.io.Serializable;
-import java.net.URI;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Elements that lie in a file. It is mapped, since an interrupt would close a channel for every
  * thread, and so it also outlives the file's being replaced.
@@ -27,7 +28,8 @@ public final class FileStorage implements Storage {
    * @param start the first one's byte
    * @param modified the file's time, in milliseconds
    */
-  public record Origin(URI file, long start, boolean isBigEndian, long modified) implements Serializable {
+  public record Origin(URI file, long start, boolean isBigEndian, long modified)
+      implements Serializable {
     public ByteOrder order() {
       return isBigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
     }
@@ -41,9 +43,18 @@ public final class FileStorage implements Storage {
   private final @Nullable Origin origin;
   private final @Nullable BasicFileAttributes opened;
 
-  private FileStorage(FileChannel channel, long start, ByteOrder order, @Nullable Path file) throws IOException {
+  @SuppressWarnings("MustBeClosedChecker") // The cleaner closes the arena.
+  private FileStorage(FileChannel channel, long start, ByteOrder order, @Nullable Path file)
+      throws IOException {
     this.opened = file == null ? null : Files.readAttributes(file, BasicFileAttributes.class);
-    this.origin = file == null || opened == null ? null : new Origin(file.toUri(), start, order.equals(ByteOrder.BIG_ENDIAN), opened.lastModifiedTime().toMillis());
+    this.origin =
+        file == null || opened == null
+            ? null
+            : new Origin(
+                file.toUri(),
+                start,
+                order.equals(ByteOrder.BIG_ENDIAN),
+                opened.lastModifiedTime().toMillis());
     Arena arena = Arena.ofShared();
     this.bytes = channel.map(FileChannel.MapMode.READ_ONLY, start, channel.size() - start, arena);
     this.order = order;
@@ -51,7 +62,8 @@ public final class FileStorage implements Storage {
   }
 
   /** From the byte at {@code start} on. The channel may then be closed. */
-  public static FileStorage of(Path file, FileChannel channel, long start, ByteOrder order) throws IOException {
+  public static FileStorage of(Path file, FileChannel channel, long start, ByteOrder order)
+      throws IOException {
     return new FileStorage(channel, start, order, file.toRealPath());
   }
 
@@ -66,14 +78,18 @@ public final class FileStorage implements Storage {
 
   private @Nullable BasicFileAttributes attributes() {
     try {
-      return origin == null ? null : Files.readAttributes(Path.of(origin.file()), BasicFileAttributes.class);
+      return origin == null
+          ? null
+          : Files.readAttributes(Path.of(origin.file()), BasicFileAttributes.class);
     } catch (IOException gone) {
       return null;
     }
   }
 
   private boolean isAsOpened(@Nullable BasicFileAttributes now) {
-    return isSameFile(now) && Objects.requireNonNull(now).size() == Objects.requireNonNull(opened).size() && now.lastModifiedTime().equals(opened.lastModifiedTime());
+    return isSameFile(now)
+        && Objects.requireNonNull(now).size() == Objects.requireNonNull(opened).size()
+        && now.lastModifiedTime().equals(opened.lastModifiedTime());
   }
 
   private boolean isSameFile(@Nullable BasicFileAttributes now) {
@@ -84,7 +100,9 @@ public final class FileStorage implements Storage {
   public void requireUnchanged() {
     BasicFileAttributes now = attributes();
     if (isSameFile(now) && !isAsOpened(now)) {
-      throw new IllegalStateException(Path.of(Objects.requireNonNull(origin).file()) + " has changed, and an array's elements were still in it; read it again");
+      throw new IllegalStateException(
+          Path.of(Objects.requireNonNull(origin).file())
+              + " has changed, and an array's elements were still in it; read it again");
     }
   }
 

@@ -1,9 +1,10 @@
 package dev.lockstep.graph;
 
 import dev.lockstep.scalar.ScalarType;
+import java.io.Serializable;
 
 /** Storage in one primitive Java array. */
-public record HeapStorage(Object array) implements Storage {
+public record HeapStorage(Object array) implements Storage, Serializable {
   /** The longest array that every JVM will allocate. */
   public static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
 

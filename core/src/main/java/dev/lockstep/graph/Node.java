@@ -1,14 +1,15 @@
 package dev.lockstep.graph;
 
-import java.util.ArrayList;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Range;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How an array comes from its operands. The result's shape and type are kept beside the node. */
-public sealed interface Node {
+public sealed interface Node extends Serializable {
   /** Whether evaluating it can report an error in the data, or throw. */
   default boolean canFail() {
     return switch (this) {
@@ -79,7 +80,7 @@ public sealed interface Node {
    * The operand itself, which was built in the cheapest of some ways. Only {@code explain} cares.
    */
   record Chosen(String question, List<Way> ways) implements Node {
-    public record Way(String name, double operations) {}
+    public record Way(String name, double operations) implements Serializable {}
   }
 
   record Call(Routine routine) implements Node {}
@@ -87,7 +88,7 @@ public sealed interface Node {
   /** One result of an operation that has several. */
   record Result(Several operation, int index) implements Node {}
 
-  sealed interface Several {}
+  sealed interface Several extends Serializable {}
 
   /**
    * The monoid's running value along an axis.
@@ -160,28 +161,28 @@ public sealed interface Node {
           && body.steps().stream().noneMatch(each -> each.node() instanceof Result(Loop _, int _));
     }
 
-  /** The body so many times over. */
-  public Program unrolled(int turns) {
-    List<Program.Step> steps = new ArrayList<>(body.steps());
-    List<Integer> outputs = body.outputs();
-    for (int turn = 1; turn < turns; turn++) {
-      List<Integer> places = new ArrayList<>();
-      for (Program.Step each : body.steps()) {
-        if (each.node() instanceof Input input) {
-          places.add(input.slot() < parts ? outputs.get(input.slot()) : places.size());
-        } else {
-          steps.add(
-              new Program.Step(
-                  each.node(),
-                  each.operands().stream().map(places::get).toList(),
-                  each.shape(),
-                  each.type()));
-          places.add(steps.size() - 1);
+    /** The body so many times over. */
+    public Program unrolled(int turns) {
+      List<Program.Step> steps = new ArrayList<>(body.steps());
+      List<Integer> outputs = body.outputs();
+      for (int turn = 1; turn < turns; turn++) {
+        List<Integer> places = new ArrayList<>();
+        for (Program.Step each : body.steps()) {
+          if (each.node() instanceof Input input) {
+            places.add(input.slot() < parts ? outputs.get(input.slot()) : places.size());
+          } else {
+            steps.add(
+                new Program.Step(
+                    each.node(),
+                    each.operands().stream().map(places::get).toList(),
+                    each.shape(),
+                    each.type()));
+            places.add(steps.size() - 1);
+          }
         }
+        outputs = body.outputs().stream().map(places::get).toList();
       }
-      outputs = body.outputs().stream().map(places::get).toList();
+      return new Program(steps, outputs);
     }
-    return new Program(steps, outputs);
-  }
   }
 }

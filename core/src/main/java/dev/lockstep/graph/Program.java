@@ -1,6 +1,7 @@
 package dev.lockstep.graph;
 
 import dev.lockstep.scalar.ScalarType;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -10,10 +11,11 @@ import java.util.List;
  * @param steps every step follows its operands
  * @param outputs positions in {@code steps}
  */
-public record Program(List<Step> steps, List<Integer> outputs) {
+public record Program(List<Step> steps, List<Integer> outputs) implements Serializable {
 
   /** One node, with the positions of its operands and the shape and type of its result. */
-  public record Step(Node node, List<Integer> operands, Shape shape, ScalarType type) {}
+  public record Step(Node node, List<Integer> operands, Shape shape, ScalarType type)
+      implements Serializable {}
 
   public Step step(int position) {
     return steps.get(position);

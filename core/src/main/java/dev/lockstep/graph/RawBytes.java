@@ -1,9 +1,10 @@
 package dev.lockstep.graph;
 
-import java.nio.ByteOrder;
-import java.lang.foreign.MemorySegment;
 import dev.lockstep.scalar.ScalarType;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+
 /** Between the elements of a Java array and their bytes. A bool is a byte. */
 public final class RawBytes {
   private RawBytes() {}
@@ -13,7 +14,8 @@ public final class RawBytes {
   }
 
   /** From the byte at {@code start} on. */
-  public static void decode(MemorySegment bytes, long start, ByteOrder order, Object array, int offset, int count) {
+  public static void decode(
+      MemorySegment bytes, long start, ByteOrder order, Object array, int offset, int count) {
     if (array instanceof boolean[] flags) {
       byte[] own = bytes.asSlice(start, count).toArray(ValueLayout.JAVA_BYTE);
       for (int i = 0; i < count; i++) {
@@ -24,7 +26,8 @@ public final class RawBytes {
     }
   }
 
-  public static void encode(Object array, int offset, int count, MemorySegment bytes, ByteOrder order) {
+  public static void encode(
+      Object array, int offset, int count, MemorySegment bytes, ByteOrder order) {
     if (array instanceof boolean[] flags) {
       byte[] own = new byte[count];
       for (int i = 0; i < count; i++) {

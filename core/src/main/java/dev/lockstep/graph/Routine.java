@@ -1,5 +1,6 @@
 package dev.lockstep.graph;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -10,7 +11,8 @@ import java.util.function.Supplier;
  * @param canFail whether it checks its operands' elements
  * @param body built only if an engine asks for it
  */
-public record Routine(Name name, List<Long> attributes, boolean canFail, Supplier<Body> body) {
+public record Routine(Name name, List<Long> attributes, boolean canFail, Supplier<Body> body)
+    implements Serializable {
   // The errors in pointers, which a body and a substitute both report.
   public static final String BAD_POINTER = "pointers: %d is no node among %d";
   public static final String SHARED_SUCCESSOR = "pointers: two nodes point to the node";
@@ -48,7 +50,7 @@ public record Routine(Name name, List<Long> attributes, boolean canFail, Supplie
   }
 
   /** A program whose inputs are the operands, and then these constants. */
-  public record Body(Program program, List<Storage> constants) {}
+  public record Body(Program program, List<Storage> constants) implements Serializable {}
 
   /** Whether each row of its result comes from that row of its operand. */
   public boolean isByRows() {
@@ -63,5 +65,16 @@ public record Routine(Name name, List<Long> attributes, boolean canFail, Supplie
   @Override
   public int hashCode() {
     return 31 * name.hashCode() + attributes.hashCode();
+  }
+
+  private Object writeReplace() {
+    return new Written(name, attributes, canFail, body.get());
+  }
+
+  private record Written(Name name, List<Long> attributes, boolean canFail, Body body)
+      implements Serializable {
+    private Object readResolve() {
+      return new Routine(name, attributes, canFail, () -> body);
+    }
   }
 }

@@ -1,12 +1,15 @@
 package dev.lockstep.graph;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The extent of an array along each axis. */
-public final class Shape {
+public final class Shape implements Serializable {
+  private static final long serialVersionUID = 1;
+
   public static final int MAX_RANK = 64;
   public static final Shape SCALAR = new Shape(new long[0]);
 

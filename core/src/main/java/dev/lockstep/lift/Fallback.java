@@ -1,6 +1,7 @@
 package dev.lockstep.lift;
 
 import dev.lockstep.scalar.Callee;
+import java.io.Serializable;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -38,11 +39,23 @@ final class Fallback implements Callee {
   public Object call(int result, Object[] arguments) {
     Object value = new ReflectiveCallee(lambda(), translation.contract()).call(result, arguments);
     if (!verified && !seesTheSame()) {
-      throw new IllegalStateException(
-          "a lambda has to be called for an element that throws, but a field that it reads has changed since; evaluate its array first");
+      return new Stale().call(result, arguments);
     }
     verified = true;
     return value;
+  }
+
+  @Override
+  public Callee standby() {
+    return seesTheSame() ? new ReflectiveCallee(lambda(), translation.contract()) : new Stale();
+  }
+
+  private record Stale() implements Callee, Serializable {
+    @Override
+    public Object call(int result, Object[] arguments) {
+      throw new IllegalStateException(
+          "a lambda has to be called for an element that throws, but a field that it reads has changed since; evaluate its array first");
+    }
   }
 
   private synchronized boolean seesTheSame() {

@@ -1,6 +1,7 @@
 package dev.lockstep.lift;
 
 import dev.lockstep.scalar.ScalarType;
+import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -11,7 +12,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** How a Java value is made of scalars. A formula sees only those, in order. */
-public sealed interface Form {
+public sealed interface Form extends Serializable {
   /** A primitive, or as a result anything that can be converted to one. */
   record Scalar(ScalarType type) implements Form {}
 

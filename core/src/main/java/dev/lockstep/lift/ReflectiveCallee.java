@@ -2,6 +2,7 @@ package dev.lockstep.lift;
 
 import dev.lockstep.scalar.Callee;
 import dev.lockstep.scalar.Throwing;
+import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Calls a lambda on real records and arrays, made from their scalars. */
-record ReflectiveCallee(Object lambda, Contract contract) implements Callee {
+record ReflectiveCallee(Object lambda, Contract contract) implements Callee, Serializable {
   @Override
   public Object call(int result, Object[] scalars) {
     Object[] arguments = assemble(contract.arguments(), Arrays.asList(scalars).iterator());

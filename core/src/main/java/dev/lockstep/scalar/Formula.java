@@ -1,5 +1,6 @@
 package dev.lockstep.scalar;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * A pure function from scalars to scalars, as a straight line of terms. Formulas compare by
  * structure, so they serve as cache keys, and being flat they are walked without recursion.
  */
-public final class Formula {
+@SuppressWarnings("serial") // Its lists are those of List.copyOf.
+public final class Formula implements Serializable {
   private final List<Term> terms;
   private final List<Integer> results;
   private final List<Range> resultRanges;
@@ -186,5 +188,10 @@ public final class Formula {
   @Override
   public int hashCode() {
     return hash;
+  }
+
+  /** An enum's hash differs from one JVM to the next. */
+  private Object readResolve() {
+    return new Formula(terms, results, resultRanges);
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockstep.scalar;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -18,7 +19,8 @@ import java.util.function.UnaryOperator;
  * @param commutes whether elements may be taken in any order, and inside a single loop
  */
 public record Monoid(
-    String name, Formula identity, Steps steps, Formula merge, Formula finish, boolean commutes) {
+    String name, Formula identity, Steps steps, Formula merge, Formula finish, boolean commutes)
+    implements Serializable {
 
   /**
    * Ways from a state, and then one element of each operand, to the next state. The more a caller
@@ -29,7 +31,8 @@ public record Monoid(
    * @param later for elements in any order
    * @param laterInOrder for an element that comes after all those in the state
    */
-  public record Steps(Formula any, int head, Formula later, Formula laterInOrder) {
+  public record Steps(Formula any, int head, Formula later, Formula laterInOrder)
+      implements Serializable {
     /** Any head is either this long or cannot change a result, so siblings do not disturb it. */
     public static final int MAX_HEAD = 8;
   }

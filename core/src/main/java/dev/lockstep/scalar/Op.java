@@ -1,11 +1,14 @@
 package dev.lockstep.scalar;
 
+import java.io.Serializable;
+import java.lang.constant.ClassDesc;
 import java.lang.constant.DirectMethodHandleDesc;
+import java.lang.constant.MethodHandleDesc;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What one {@link Term} of a formula does with its operands. */
-public sealed interface Op
+public sealed interface Op extends Serializable
     permits Primitive,
         Op.Argument,
         Op.Literal,
@@ -134,5 +137,31 @@ public sealed interface Op
    * @param kind the name of its class. Each gets its own loop, into which the JIT can inline it
    * @param method an interface method that takes the arguments unboxed; null for a {@link Callee}
    */
-  record Opaque(String reason, String kind, @Nullable DirectMethodHandleDesc method) {}
+  record Opaque(String reason, String kind, @Nullable DirectMethodHandleDesc method)
+      implements Serializable {
+    private Object writeReplace() {
+      return method == null
+          ? this
+          : new Written(
+              reason,
+              kind,
+              method.owner().descriptorString(),
+              method.methodName(),
+              method.lookupDescriptor());
+    }
+
+    private record Written(String reason, String kind, String owner, String name, String descriptor)
+        implements Serializable {
+      private Object readResolve() {
+        return new Opaque(
+            reason,
+            kind,
+            MethodHandleDesc.of(
+                DirectMethodHandleDesc.Kind.INTERFACE_VIRTUAL,
+                ClassDesc.ofDescriptor(owner),
+                name,
+                descriptor));
+      }
+    }
+  }
 }

@@ -1,9 +1,10 @@
 package dev.lockstep.scalar;
 
+import java.io.Serializable;
 import java.util.function.LongBinaryOperator;
 
 /** Inclusive bounds on an integer. Arithmetic that might overflow a long gives {@link #ALL}. */
-public record Range(long min, long max) {
+public record Range(long min, long max) implements Serializable {
   public static final Range ALL = new Range(Long.MIN_VALUE, Long.MAX_VALUE);
 
   public static Range of(long value) {

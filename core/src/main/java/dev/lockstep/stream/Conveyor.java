@@ -1,15 +1,16 @@
 package dev.lockstep.stream;
 
+import dev.lockstep.engine.Settings;
+import dev.lockstep.scalar.Throwing;
+import java.util.Iterator;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.IntStream;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
-import dev.lockstep.engine.Settings;
-import dev.lockstep.scalar.Throwing;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Deals boxes out to threads in order. Each box may hand a value on to the next. */
 final class Conveyor<T, V> {
   /** The work on one box. */
@@ -20,7 +21,10 @@ final class Conveyor<T, V> {
 
   /** A box's place in the order. */
   record Turn<V>(CompletableFuture<V> before, CompletableFuture<V> after) {
-    /** Waits for the box before, and hands on what {@code next} makes of its value. Gives that value. */
+    /**
+     * Waits for the box before, and hands on what {@code next} makes of its value. Gives that
+     * value.
+     */
     V take(UnaryOperator<V> next) {
       V value = before.join();
       after.complete(next.apply(value));
@@ -43,9 +47,14 @@ final class Conveyor<T, V> {
   static <T, V> V run(Streaming plan, Store store, Iterator<T> boxes, V first, Job<T, V> job) {
     Conveyor<T, V> conveyor = new Conveyor<>(boxes, first);
     // Each thread holds several arrays of a box's size.
-    int threads = Math.clamp((long) (plan.limits.whole() / plan.limits.largestBox() / 4), 1, Settings.threads());
-    Runnable work = () -> Settings.withThreads(1, () -> conveyor.work(new Worker(plan, store), job));
-    try (ExecutorService helpers = Executors.newThreadPerTaskExecutor(Thread.ofPlatform().daemon().name("lockstep-stream-", 1).factory())) {
+    int threads =
+        Math.clamp(
+            (long) (plan.limits.whole() / plan.limits.largestBox() / 4), 1, Settings.threads());
+    Runnable work =
+        () -> Settings.withThreads(1, () -> conveyor.work(new Worker(plan, store), job));
+    try (ExecutorService helpers =
+        Executors.newThreadPerTaskExecutor(
+            Thread.ofPlatform().daemon().name("lockstep-stream-", 1).factory())) {
       IntStream.range(1, threads).forEach(_ -> helpers.execute(work));
       work.run();
     }

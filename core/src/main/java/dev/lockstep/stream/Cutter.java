@@ -1,18 +1,19 @@
 package dev.lockstep.stream;
 
-import java.util.ArrayDeque;
 import dev.lockstep.box.Box;
-import java.util.Collections;
 import dev.lockstep.box.Cone;
+import dev.lockstep.graph.Program;
+import dev.lockstep.graph.Shape;
+import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
-import java.util.function.DoubleBinaryOperator;
-import java.util.function.IntPredicate;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import dev.lockstep.graph.Program;
-import dev.lockstep.graph.Shape;
+
 /** Cuts a pass into boxes, by how much its operands need for each. */
 final class Cutter {
   /** A larger box is taken if that saves this share of the work. */
@@ -32,10 +33,12 @@ final class Cutter {
     double least = Double.POSITIVE_INFINITY;
     for (double bytes = chosen; bytes <= plan.limits.largestBox(); bytes *= 2) {
       Box sample = Box.whole(shape);
-      for (List<Box> halves; bytes(sample, Math::max) > bytes && (halves = halves(sample, _ -> true)).size() > 1; ) {
-        sample = halves.get(sample.size() == shape.size() ? 1 : 0);
+      while (sample.size() > 1 && bytes(sample, Math::max) > bytes) {
+        sample = halves(sample, _ -> true).get(sample.size() == shape.size() ? 1 : 0);
       }
-      double each = (bytes(sample, Double::sum) + rows(sample) * plan.limits.box() / 4096) / (double) sample.size();
+      double each =
+          (bytes(sample, Double::sum) + rows(sample) * plan.limits.box() / 4096)
+              / (double) sample.size();
       if (each < least * (1 - WORTH_GROWING)) {
         chosen = Math.max(bytes, Math.min(plan.limits.largestBox(), bytes(sample, Math::max)));
         least = each;
@@ -54,8 +57,14 @@ final class Cutter {
     for (Map.Entry<Integer, List<Box>> each : cone(box).boxes().entrySet()) {
       Program.Step step = plan.program.step(each.getKey());
       for (Box own : each.getValue()) {
-        boolean isThere = isLeaf.test(each.getKey()) && own.size() == step.shape().size() && (plan.isHeld(step) || plan.isTable(each.getKey()));
-        bytes = isThere ? bytes : combine.applyAsDouble(bytes, (double) own.size() * step.type().bytes());
+        boolean isThere =
+            isLeaf.test(each.getKey())
+                && own.size() == step.shape().size()
+                && (plan.isHeld(step) || plan.isTable(each.getKey()));
+        bytes =
+            isThere
+                ? bytes
+                : combine.applyAsDouble(bytes, (double) own.size() * step.type().bytes());
       }
     }
     return bytes;
@@ -65,7 +74,12 @@ final class Cutter {
   private double rows(Box box) {
     return cone(box).boxes().entrySet().stream()
         .filter(each -> isLeaf.test(each.getKey()))
-        .flatMap(each -> each.getValue().stream().filter(own -> own.rank() > 1 && own.extent(own.rank() - 1) < plan.program.step(each.getKey()).shape().extent(own.rank() - 1)))
+        .flatMap(each ->
+            each.getValue().stream()
+                .filter(own ->
+                    own.rank() > 1
+                        && own.extent(own.rank() - 1)
+                            < plan.program.step(each.getKey()).shape().extent(own.rank() - 1)))
         .mapToDouble(own -> (double) own.size() / (double) own.extent(own.rank() - 1))
         .sum();
   }
@@ -80,14 +94,16 @@ final class Cutter {
       if (box.extent(axis) > 1 && allowed.test(axis)) {
         // Whole powers of two give few different shapes, and so few plans.
         long middle = box.start(axis) + Long.highestOneBit(box.extent(axis) - 1);
-        return List.of(box.with(axis, box.start(axis), middle), box.with(axis, middle, box.stop(axis)));
+        return List.of(
+            box.with(axis, box.start(axis), middle), box.with(axis, middle, box.stop(axis)));
       }
     }
     return List.of(box);
   }
 
   /** In row-major order or its reverse, halved along some axes until each is small enough. */
-  static Iterator<Box> boxes(Box whole, IntPredicate axes, Predicate<Box> isSmall, boolean reverse) {
+  static Iterator<Box> boxes(
+      Box whole, IntPredicate axes, Predicate<Box> isSmall, boolean reverse) {
     Deque<Box> pending = new ArrayDeque<>(List.of(whole));
     return new Iterator<>() {
       @Override
@@ -98,7 +114,9 @@ final class Cutter {
       @Override
       public Box next() {
         Box box = pending.pop();
-        for (List<Box> halves; !isSmall.test(box) && (halves = halves(box, axes)).size() > 1; ) {
+        for (List<Box> halves = halves(box, axes);
+            halves.size() > 1 && !isSmall.test(box);
+            halves = halves(box, axes)) {
           pending.push(halves.get(reverse ? 0 : 1));
           box = halves.get(reverse ? 1 : 0);
         }
@@ -118,7 +136,16 @@ final class Cutter {
   Iterator<Piece> pieces(Shape shape, List<Integer> along, boolean mayCut, boolean reverse) {
     // Lines that lie side by side in a row stay together, so that reads are long.
     int lastKept = shape.axesOtherThan(along).stream().reduce(-1, Math::max);
-    Predicate<Box> isNarrow = box -> fits(Box.of(box.rank(), box::start, axis -> mayCut && along.contains(axis) && axis < lastKept ? box.start(axis) + 1 : box.stop(axis)));
+    Predicate<Box> isNarrow =
+        box ->
+            fits(
+                Box.of(
+                    box.rank(),
+                    box::start,
+                    axis ->
+                        mayCut && along.contains(axis) && axis < lastKept
+                            ? box.start(axis) + 1
+                            : box.stop(axis)));
     Iterator<Box> bundles = boxes(Box.whole(shape), axis -> !along.contains(axis), isNarrow, false);
     return new Iterator<>() {
       private Iterator<Box> line = Collections.emptyIterator();
@@ -131,7 +158,14 @@ final class Cutter {
       @Override
       public Piece next() {
         boolean isFirst = !line.hasNext();
-        line = isFirst ? boxes(bundles.next(), axis -> mayCut && along.contains(axis), Cutter.this::fits, reverse) : line;
+        line =
+            isFirst
+                ? boxes(
+                    bundles.next(),
+                    axis -> mayCut && along.contains(axis),
+                    Cutter.this::fits,
+                    reverse)
+                : line;
         return new Piece(line.next(), isFirst, !line.hasNext());
       }
     };

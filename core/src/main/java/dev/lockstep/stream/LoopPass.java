@@ -1,16 +1,17 @@
 package dev.lockstep.stream;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.lockstep.graph.FileStorage;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Map;
 import dev.lockstep.engine.Monitors;
+import dev.lockstep.graph.FileStorage;
 import dev.lockstep.graph.Node;
-import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Storage;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
+
 /** A loop whose body streams. A stencil takes several turns in each pass over its files. */
 final class LoopPass implements Pass {
   private static final int STENCIL_TURNS = 8;
@@ -30,7 +31,8 @@ final class LoopPass implements Pass {
   }
 
   private Streaming body(int turns) {
-    return bodies.computeIfAbsent(turns, _ -> new Streaming(loop.unrolled(turns), plan.engine, plan.limits));
+    return bodies.computeIfAbsent(
+        turns, _ -> new Streaming(loop.unrolled(turns), plan.engine, plan.limits));
   }
 
   @Override
@@ -51,22 +53,32 @@ final class LoopPass implements Pass {
         int turns = (int) Math.min(stride, limit - turn);
         List<Storage> next = body(turns).run(inputs.toArray(new Storage[0]));
         for (int part = 0; part < loop.parts(); part++) {
-          if (inputs.set(part, next.get(part)) instanceof FileStorage old && !given.contains(old) && !next.contains(old)) {
+          if (inputs.set(part, next.get(part)) instanceof FileStorage old
+              && !given.contains(old)
+              && !next.contains(old)) {
             old.release();
           }
         }
-        done = loop.hasCondition() && ((boolean[]) next.getLast().onHeap(ScalarType.BOOL, Shape.SCALAR))[0];
+        done =
+            loop.hasCondition()
+                && ((boolean[]) next.getLast().onHeap(ScalarType.BOOL, Shape.SCALAR))[0];
         for (int i = 0; i < turns; i++) {
           listener.accept(++turn);
         }
         progress.turned(turn);
       }
     }
-    results.forEach(at -> store.put(at, inputs.get(((Node.Result) plan.program.step(at).node()).index())));
+    results.forEach(
+        at -> store.put(at, inputs.get(((Node.Result) plan.program.step(at).node()).index())));
   }
 
   @Override
   public String describe() {
-    return "a loop, " + stride + (stride == 1 ? " turn" : " turns") + " at a time in " + body(stride).passes() + " of its own passes";
+    return "a loop, "
+        + stride
+        + (stride == 1 ? " turn" : " turns")
+        + " at a time in "
+        + body(stride).passes()
+        + " of its own passes";
   }
 }

@@ -1,11 +1,12 @@
 package dev.lockstep.stream;
 
-import dev.lockstep.graph.Routine;
 import dev.lockstep.box.Box;
-import java.util.List;
-import dev.lockstep.graph.Node;
-import dev.lockstep.graph.Shape;
 import dev.lockstep.box.Sketch;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Routine;
+import dev.lockstep.graph.Shape;
+import java.util.List;
+
 /** A step of which each box can be computed on its own. */
 record MapPass(Streaming plan, int step) implements Pass {
   @Override
@@ -19,7 +20,8 @@ record MapPass(Streaming plan, int step) implements Pass {
     Cutter cutter = new Cutter(plan, results(), at -> at != step && plan.isStored(at), shape);
     Store.Target target = store.target(step);
     // The rest of a row would have to be computed all the same.
-    boolean isByRows = plan.program.step(step).node() instanceof Node.Call(Routine routine) && routine.isByRows();
+    boolean isByRows =
+        plan.program.step(step).node() instanceof Node.Call(Routine routine) && routine.isByRows();
     Conveyor.run(
         plan,
         store,
@@ -27,7 +29,11 @@ record MapPass(Streaming plan, int step) implements Pass {
         step,
         (worker, box, _) -> {
           Sketch<Worker> sketch = new Sketch<>();
-          target.write(box, worker.runBriefly(sketch, worker.add(sketch, cutter.cone(box), results(), box)).getFirst());
+          target.write(
+              box,
+              worker
+                  .runBriefly(sketch, worker.add(sketch, cutter.cone(box), results(), box))
+                  .getFirst());
         });
   }
 

@@ -1,20 +1,23 @@
 package dev.lockstep.stream;
 
-import java.util.ArrayList;
 import dev.lockstep.box.Box;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import dev.lockstep.box.Sketch;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import dev.lockstep.scalar.Monoid;
-import dev.lockstep.graph.Node;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.box.Sketch;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.lockstep.graph.Program.Step;
 
-/** Reductions over the same axes. The states of their pieces merge in pairs, so that a sum does not stall. */
+/**
+ * Reductions over the same axes. The states of their pieces merge in pairs, so that a sum does not
+ * stall.
+ */
 final class ReducePass implements Pass {
   /** For each reduction its state, of {@code 2^level} pieces. */
   private record Partial(int level, List<List<Object>> states) {}
@@ -55,30 +58,58 @@ final class ReducePass implements Pass {
         (worker, piece, turn) -> {
           Box box = piece.box().select(source.axesOtherThan(axes));
           Sketch<Worker> sketch = new Sketch<>();
-          Iterator<Integer> given = worker.add(sketch, cutter.cone(piece.box()), operands, piece.box()).iterator();
-          List<List<Integer>> states = steps.stream().map(step -> state(sketch, step, step.operands().stream().map(_ -> given.next()).toList(), box.shape())).toList();
+          Iterator<Integer> given =
+              worker.add(sketch, cutter.cone(piece.box()), operands, piece.box()).iterator();
+          List<List<Integer>> states =
+              steps.stream()
+                  .map(step ->
+                      state(
+                          sketch,
+                          step,
+                          step.operands().stream().map(_ -> given.next()).toList(),
+                          box.shape()))
+                  .toList();
           Partial own = new Partial(0, run(worker, sketch, states));
           turn.take(earlier -> {
             List<Partial> stack = pushed(worker, earlier, own, piece.isLast(), box.shape());
             for (int i = 0; piece.isLast() && i < steps.size(); i++) {
-              targets.get(i).write(box, finished(worker, monoidOf(steps.get(i)), stack.getFirst().states().get(i), box.shape()));
+              targets
+                  .get(i)
+                  .write(
+                      box,
+                      finished(
+                          worker,
+                          monoidOf(steps.get(i)),
+                          stack.getFirst().states().get(i),
+                          box.shape()));
             }
             return piece.isLast() ? List.of() : stack;
           });
         });
   }
 
-  private List<Integer> state(Sketch<Worker> sketch, Step step, List<Integer> operands, Shape shape) {
+  private List<Integer> state(
+      Sketch<Worker> sketch, Step step, List<Integer> operands, Shape shape) {
     List<ScalarType> types = monoidOf(step).state();
-    return IntStream.range(0, types.size()).mapToObj(part -> sketch.add(new Node.Reduce(monoidOf(step).giving(List.of(part)), axes), shape, types.get(part), operands)).toList();
+    return IntStream.range(0, types.size())
+        .mapToObj(part ->
+            sketch.add(
+                new Node.Reduce(monoidOf(step).giving(List.of(part)), axes),
+                shape,
+                types.get(part),
+                operands))
+        .toList();
   }
 
-  private static List<List<Object>> run(Worker worker, Sketch<Worker> sketch, List<List<Integer>> states) {
-    Iterator<Object> arrays = worker.run(sketch, states.stream().flatMap(List::stream).toList()).iterator();
+  private static List<List<Object>> run(
+      Worker worker, Sketch<Worker> sketch, List<List<Integer>> states) {
+    Iterator<Object> arrays =
+        worker.run(sketch, states.stream().flatMap(List::stream).toList()).iterator();
     return states.stream().map(state -> state.stream().map(_ -> arrays.next()).toList()).toList();
   }
 
-  private List<Partial> pushed(Worker worker, List<Partial> earlier, Partial own, boolean mergesAll, Shape shape) {
+  private List<Partial> pushed(
+      Worker worker, List<Partial> earlier, Partial own, boolean mergesAll, Shape shape) {
     List<Partial> stack = new ArrayList<>(earlier);
     Partial top = own;
     while (!stack.isEmpty() && (mergesAll || stack.getLast().level() == top.level())) {
@@ -87,8 +118,15 @@ final class ReducePass implements Pass {
       List<List<Integer>> merged = new ArrayList<>();
       for (int i = 0; i < steps.size(); i++) {
         Monoid monoid = monoidOf(steps.get(i));
-        List<Object> both = Stream.concat(before.states().get(i).stream(), top.states().get(i).stream()).toList();
-        merged.add(worker.apply(sketch, monoid.merge(), shape, Worker.given(sketch, monoid.state(), shape, both), steps.get(i).operands()));
+        List<Object> both =
+            Stream.concat(before.states().get(i).stream(), top.states().get(i).stream()).toList();
+        merged.add(
+            worker.apply(
+                sketch,
+                monoid.merge(),
+                shape,
+                Worker.given(sketch, monoid.state(), shape, both),
+                steps.get(i).operands()));
       }
       top = new Partial(top.level() + 1, run(worker, sketch, merged));
     }
@@ -98,11 +136,18 @@ final class ReducePass implements Pass {
 
   private static Object finished(Worker worker, Monoid monoid, List<Object> state, Shape shape) {
     Sketch<Worker> sketch = new Sketch<>();
-    return worker.run(sketch, sketch.map(monoid.finish().only(0), shape, Worker.given(sketch, monoid.state(), shape, state))).getFirst();
+    return worker
+        .run(
+            sketch,
+            sketch.map(
+                monoid.finish().only(0), shape, Worker.given(sketch, monoid.state(), shape, state)))
+        .getFirst();
   }
 
   @Override
   public String describe() {
-    return steps.stream().map(step -> monoidOf(step).name()).collect(Collectors.joining(", ", "reduce (", ") of " + source));
+    return steps.stream()
+        .map(step -> monoidOf(step).name())
+        .collect(Collectors.joining(", ", "reduce (", ") of " + source));
   }
 }

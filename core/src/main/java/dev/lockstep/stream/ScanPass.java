@@ -1,19 +1,19 @@
 package dev.lockstep.stream;
 
-import java.util.ArrayList;
-import java.util.function.BinaryOperator;
 import dev.lockstep.box.Carries;
-import java.util.Collections;
+import dev.lockstep.box.Sketch;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.lockstep.graph.Node;
 import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.box.Sketch;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.lockstep.graph.Program.Step;
 
 /** A scan, whose pieces hand their carries on. */
 final class ScanPass implements Pass {
@@ -66,44 +66,64 @@ final class ScanPass implements Pass {
         List.of(),
         (Worker worker, Cutter.Piece piece, Conveyor.Turn<List<Object>> turn) -> {
           Sketch<Worker> sketch = new Sketch<>();
-          List<Integer> operands = worker.add(sketch, cutter.cone(piece.box()), step.operands(), piece.box());
+          List<Integer> operands =
+              worker.add(sketch, cutter.cone(piece.box()), step.operands(), piece.box());
           List<Object> scanned;
           if (piece.isFirst() && piece.isLast()) {
             turn.after().complete(List.of());
-            scanned = wanted(worker, sketch, Carries.results(sketch, scan, operands, piece.box().shape()));
+            scanned =
+                wanted(
+                    worker, sketch, Carries.results(sketch, scan, operands, piece.box().shape()));
           } else {
             scanned = carried(worker, sketch, operands, piece, turn);
           }
-          IntStream.range(0, targets.size()).forEach(i -> targets.get(i).write(piece.box(), scanned.get(i)));
+          IntStream.range(0, targets.size())
+              .forEach(i -> targets.get(i).write(piece.box(), scanned.get(i)));
         });
   }
 
   private List<Object> wanted(Worker worker, Sketch<Worker> sketch, List<Integer> all) {
-    return worker.runBriefly(sketch, results.stream().map(at -> all.get(((Node.Result) plan.program.step(at).node()).index())).toList());
+    return worker.runBriefly(
+        sketch,
+        results.stream()
+            .map(at -> all.get(((Node.Result) plan.program.step(at).node()).index()))
+            .toList());
   }
 
-  private List<Object> carried(Worker worker, Sketch<Worker> sketch, List<Integer> operands, Cutter.Piece piece, Conveyor.Turn<List<Object>> turn) {
+  private List<Object> carried(
+      Worker worker,
+      Sketch<Worker> sketch,
+      List<Integer> operands,
+      Cutter.Piece piece,
+      Conveyor.Turn<List<Object>> turn) {
     Shape shape = piece.box().shape();
     Shape lines = shape.with(scan.axis(), 1);
-    List<Object> states = worker.runBriefly(sketch, carries.states(sketch, operands, shape));
-    List<Object> total = scan.exclusive() ? worker.run(sketch, carries.total(sketch, operands, shape)) : ends(worker, states, shape);
+    List<Object> total = worker.run(sketch, carries.total(sketch, operands, shape));
     Sketch<Worker> start = new Sketch<>();
-    List<Object> nothing = piece.isFirst() ? worker.run(start, worker.apply(start, identity, lines, List.of(), elements)) : List.of();
+    List<Object> nothing =
+        piece.isFirst()
+            ? worker.run(start, worker.apply(start, identity, lines, List.of(), elements))
+            : List.of();
     List<Object> before =
         turn.take(carry -> {
           Sketch<Worker> next = new Sketch<>();
           List<Object> both = Stream.concat(carry.stream(), total.stream()).toList();
-          return piece.isFirst() ? total : worker.run(next, worker.apply(next, merge, lines, Worker.given(next, carries.state(), lines, both), elements));
+          return piece.isFirst()
+              ? total
+              : worker.run(
+                  next,
+                  worker.apply(
+                      next,
+                      merge,
+                      lines,
+                      Worker.given(next, carries.state(), lines, both),
+                      elements));
         });
-    Sketch<Worker> last = new Sketch<>();
-    List<Integer> both = new ArrayList<>(Worker.given(last, carries.state(), lines, piece.isFirst() ? nothing : before));
-    both.addAll(Worker.given(last, carries.state(), shape, states));
-    return wanted(worker, last, worker.apply(last, finish, shape, both, elements));
-  }
-
-  private List<Object> ends(Worker worker, List<Object> states, Shape shape) {
-    Sketch<Worker> sketch = new Sketch<>();
-    return worker.run(sketch, carries.ends(sketch, Worker.given(sketch, carries.state(), shape, states)));
+    List<Integer> both =
+        new ArrayList<>(
+            Worker.given(sketch, carries.state(), lines, piece.isFirst() ? nothing : before));
+    both.addAll(carries.states(sketch, operands, shape));
+    return wanted(worker, sketch, worker.apply(sketch, finish, shape, both, elements));
   }
 
   @Override

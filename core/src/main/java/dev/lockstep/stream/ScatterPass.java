@@ -1,18 +1,18 @@
 package dev.lockstep.stream;
 
-import java.util.ArrayList;
 import dev.lockstep.box.Box;
+import dev.lockstep.box.Sketch;
 import dev.lockstep.graph.HeapStorage;
-import java.util.List;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Monoids;
-import dev.lockstep.graph.Node;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.box.Sketch;
 import java.util.stream.Stream;
-import dev.lockstep.graph.Program.Step;
+import org.jspecify.annotations.Nullable;
 
 /** A histogram, or another scatter of many values into a result that the heap holds. */
 final class ScatterPass implements Pass {
@@ -44,7 +44,10 @@ final class ScatterPass implements Pass {
   public void run(Store store) {
     Shape shape = plan.program.step(elements.getFirst()).shape();
     Cutter cutter = new Cutter(plan, elements, plan::isStored, shape);
-    Object first = scatter == null ? step.type().newArray((int) step.shape().size()) : store.whole(step.operands().getFirst());
+    Object first =
+        scatter == null
+            ? step.type().newArray((int) step.shape().size())
+            : store.whole(step.operands().getFirst());
     List<Integer> values = elements.subList(scatter == null ? 0 : 1, elements.size());
     // Each box costs a copy of the result, and so should be no smaller.
     Predicate<Box> isSmall = box -> box.size() <= step.shape().size() / 4 || cutter.fits(box);
@@ -56,22 +59,53 @@ final class ScatterPass implements Pass {
             first,
             (worker, box, turn) -> {
               Sketch<Worker> sketch = new Sketch<>();
-              List<Integer> operands = new ArrayList<>(worker.add(sketch, cutter.cone(box), elements, box));
+              List<Integer> operands =
+                  new ArrayList<>(worker.add(sketch, cutter.cone(box), elements, box));
               if (scatter != null && !scatter.hasIdentity()) {
-                turn.take(before -> scattered(worker, sketch, sketch.given(step.type(), step.shape(), before), operands));
+                turn.take(before ->
+                    scattered(
+                        worker, sketch, sketch.given(step.type(), step.shape(), before), operands));
                 return;
               }
-              Object own = scattered(worker, sketch, scatter == null ? null : worker.apply(sketch, monoid.identity(), step.shape(), List.of(), values).getFirst(), operands);
+              Object own =
+                  scattered(
+                      worker,
+                      sketch,
+                      scatter == null
+                          ? null
+                          : worker
+                              .apply(sketch, monoid.identity(), step.shape(), List.of(), values)
+                              .getFirst(),
+                      operands);
               turn.take(before -> {
                 Sketch<Worker> merge = new Sketch<>();
-                return worker.run(merge, worker.apply(merge, monoid.merge(), step.shape(), Worker.given(merge, monoid.state(), step.shape(), List.of(before, own)), values)).getFirst();
+                return worker
+                    .run(
+                        merge,
+                        worker.apply(
+                            merge,
+                            monoid.merge(),
+                            step.shape(),
+                            Worker.given(merge, monoid.state(), step.shape(), List.of(before, own)),
+                            values))
+                    .getFirst();
               });
             });
     store.put(at, new HeapStorage(last));
   }
 
-  private Object scattered(Worker worker, Sketch<Worker> sketch, @Nullable Integer start, List<Integer> operands) {
-    return worker.run(sketch, List.of(sketch.add(step.node(), step.shape(), step.type(), Stream.concat(Stream.ofNullable(start), operands.stream()).toList()))).getFirst();
+  private Object scattered(
+      Worker worker, Sketch<Worker> sketch, @Nullable Integer start, List<Integer> operands) {
+    return worker
+        .run(
+            sketch,
+            List.of(
+                sketch.add(
+                    step.node(),
+                    step.shape(),
+                    step.type(),
+                    Stream.concat(Stream.ofNullable(start), operands.stream()).toList())))
+        .getFirst();
   }
 
   @Override

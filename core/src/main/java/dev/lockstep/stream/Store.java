@@ -1,24 +1,24 @@
 package dev.lockstep.stream;
 
-import java.util.ArrayList;
 import dev.lockstep.box.Box;
-import java.io.Closeable;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.lockstep.graph.FileSink;
 import dev.lockstep.graph.FileStorage;
-import java.util.HashMap;
 import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program;
+import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Storage;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.lockstep.graph.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
-import dev.lockstep.graph.Program;
-import dev.lockstep.graph.Storage;
-import java.io.UncheckedIOException;
-import dev.lockstep.graph.Program.Step;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The stored steps of one streamed run, in the heap or in files. */
 final class Store implements Closeable {
@@ -64,7 +64,8 @@ final class Store implements Closeable {
     try {
       FileSink.requireRoom(Path.of(System.getProperty("java.io.tmpdir")), bytes);
     } catch (IOException e) {
-      throw new IOException("arrays that do not fit the heap go to scratch files, but " + e.getMessage(), e);
+      throw new IOException(
+          "arrays that do not fit the heap go to scratch files, but " + e.getMessage(), e);
     }
   }
 
@@ -79,13 +80,21 @@ final class Store implements Closeable {
   /** For a loop's body, to which a table is its elements. */
   Storage operand(int at) {
     Step step = program.step(at);
-    return step.node() instanceof Node.Table ? new HeapStorage(whole(step.operands().getFirst())) : get(at);
+    return step.node() instanceof Node.Table
+        ? new HeapStorage(whole(step.operands().getFirst()))
+        : get(at);
   }
 
   /** All of a step's elements, which are read only once. */
   Object whole(int at) {
     Step step = program.step(at);
-    Storage onHeap = storages.compute(at, (_, old) -> old instanceof HeapStorage ? old : new HeapStorage(old.onHeap(step.type(), step.shape())));
+    Storage onHeap =
+        storages.compute(
+            at,
+            (_, old) ->
+                old instanceof HeapStorage
+                    ? old
+                    : new HeapStorage(old.onHeap(step.type(), step.shape())));
     return ((HeapStorage) onHeap).array();
   }
 
@@ -104,15 +113,25 @@ final class Store implements Closeable {
     if (plan.isHeld(step) && !goesToSink(at)) {
       Object array = step.type().newArray((int) step.shape().size());
       storages.put(at, new HeapStorage(array));
-      return (box, elements) -> box.forEachRun(box, all, (from, to, length) -> System.arraycopy(elements, (int) from, array, (int) to, length));
+      return (box, elements) ->
+          box.forEachRun(
+              box,
+              all,
+              (from, to, length) ->
+                  System.arraycopy(elements, (int) from, array, (int) to, length));
     }
     try {
       isSinkWritten |= goesToSink(at);
-      FileSink file = goesToSink(at) ? Objects.requireNonNull(sink) : FileSink.scratch(step.type(), step.shape());
+      FileSink file =
+          goesToSink(at)
+              ? Objects.requireNonNull(sink)
+              : FileSink.scratch(step.type(), step.shape());
       if (!goesToSink(at)) {
         unfinished.put(at, file);
       }
-      return (box, elements) -> box.forEachRun(box, all, (from, to, length) -> file.write(to, elements, (int) from, length));
+      return (box, elements) ->
+          box.forEachRun(
+              box, all, (from, to, length) -> file.write(to, elements, (int) from, length));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -134,7 +153,9 @@ final class Store implements Closeable {
   /** They are the caller's from now on. */
   List<Storage> outputs() {
     // What was read while a file was written to would be wrong.
-    inputs.stream().filter(FileStorage.class::isInstance).forEach(input -> ((FileStorage) input).requireUnchanged());
+    inputs.stream()
+        .filter(FileStorage.class::isInstance)
+        .forEach(input -> ((FileStorage) input).requireUnchanged());
     if (sink != null) {
       if (!isSinkWritten) {
         get(program.outputs().getFirst()).writeTo(sink);

@@ -1,26 +1,26 @@
 package dev.lockstep.stream;
 
+import dev.lockstep.engine.Executable;
+import dev.lockstep.graph.FileSink;
+import dev.lockstep.graph.FileStorage;
+import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Node;
+import dev.lockstep.graph.Program;
+import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Routine;
+import dev.lockstep.graph.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import dev.lockstep.engine.Executable;
-import dev.lockstep.graph.FileSink;
-import dev.lockstep.graph.FileStorage;
-import java.util.function.Function;
-import dev.lockstep.graph.HeapStorage;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import dev.lockstep.graph.Node;
-import org.jspecify.annotations.Nullable;
-import dev.lockstep.graph.Program;
-import dev.lockstep.graph.Routine;
-import dev.lockstep.graph.Storage;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import dev.lockstep.graph.Program.Step;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a program whose arrays do not fit the heap, as passes that go box by box through an ordinary
@@ -53,9 +53,12 @@ public final class Streaming implements Executable {
       step.operands().forEach(live::set);
       stored.set(at, stored.get(at) || !isLocal(step));
       if (step.node() instanceof Node.Table) {
- tables.set(step.operands().getFirst());
-}
-      boolean needsAll = step.node() instanceof Node.Table || isWhole(step) || step.node() instanceof Node.Result(Node.Loop _, int _);
+        tables.set(step.operands().getFirst());
+      }
+      boolean needsAll =
+          step.node() instanceof Node.Table
+              || isWhole(step)
+              || step.node() instanceof Node.Result(Node.Loop _, int _);
       step.operands().stream()
           .limit(needsAll ? step.operands().size() : step.node() instanceof Node.Scatter ? 1 : 0)
           .filter(operand -> !(program.step(operand).node() instanceof Node.Table))
@@ -102,9 +105,17 @@ public final class Streaming implements Executable {
         requireFit("a lookup", Stream.of(source(step)));
         yield true;
       }
-      case Node.Index _, Node.Map _, Node.View _, Node.Reshape _, Node.Assemble _, Node.Chosen _, Node.Result(Node.Window _, int _) -> true;
+      case Node.Index _,
+          Node.Map _,
+          Node.View _,
+          Node.Reshape _,
+          Node.Assemble _,
+          Node.Chosen _,
+          Node.Result(Node.Window _, int _) ->
+          true;
       case Node.Call(Routine routine) -> routine.name() == Routine.Name.RANK_WINDOWS;
-      case Node.Reduce reduce -> !isHeld(step) && source(step).shape().select(reduce.axes()).size() <= SHORT_REDUCTION;
+      case Node.Reduce reduce ->
+          !isHeld(step) && source(step).shape().select(reduce.axes()).size() <= SHORT_REDUCTION;
       default -> false;
     };
   }
@@ -113,36 +124,55 @@ public final class Streaming implements Executable {
   private boolean isWhole(Step step) {
     return switch (step.node()) {
       case Node.Pack _ -> true;
-      case Node.Product _ -> bytes(program.step(step.operands().get(1))) / (double) step.shape().extent(0) > limits.largestBox();
-      case Node.Scatter _ -> !isHeld(step) || step.shape().size() >= program.step(step.operands().get(1)).shape().size();
+      case Node.Product _ ->
+          bytes(program.step(step.operands().get(1))) / (double) step.shape().extent(0)
+              > limits.largestBox();
+      case Node.Scatter _ ->
+          !isHeld(step)
+              || step.shape().size() >= program.step(step.operands().get(1)).shape().size();
       case Node.Call(Routine routine) ->
-          routine.isByRows() ? bytes(source(step)) / (double) step.shape().extent(0) > limits.largestBox() : routine.name() != Routine.Name.COUNT_BYTES && !isLocal(step);
-      case Node.Result(Node.Scan scan, int _) -> scan.inSequence() && (double) step.shape().extent(scan.axis()) * Double.BYTES > limits.largestBox();
-      case Node.Result(Node.Loop loop, int _) -> loop.body().steps().stream().allMatch(this::isHeld);
+          routine.isByRows()
+              ? bytes(source(step)) / (double) step.shape().extent(0) > limits.largestBox()
+              : routine.name() != Routine.Name.COUNT_BYTES && !isLocal(step);
+      case Node.Result(Node.Scan scan, int _) ->
+          scan.inSequence()
+              && (double) step.shape().extent(scan.axis()) * Double.BYTES > limits.largestBox();
+      case Node.Result(Node.Loop loop, int _) ->
+          loop.body().steps().stream().allMatch(this::isHeld);
       default -> false;
     };
   }
 
   private void requireFit(String what, Stream<Step> arrays) {
     List<Step> all = arrays.toList();
-    if (all.stream().mapToDouble(Streaming::bytes).sum() > limits.whole() || all.stream().anyMatch(each -> each.shape().size() > HeapStorage.MAX_LENGTH)) {
+    if (all.stream().mapToDouble(Streaming::bytes).sum() > limits.whole()
+        || all.stream().anyMatch(each -> each.shape().size() > HeapStorage.MAX_LENGTH)) {
       Step largest = Collections.max(all, Comparator.comparingDouble(Streaming::bytes));
       throw new UnsupportedOperationException(
           "%s cannot stream, and %s %s is too large for %s; reduce or slice it first"
-              .formatted(what, largest.type(), largest.shape(), largest.shape().size() > HeapStorage.MAX_LENGTH ? "a Java array" : "the heap, which -Xmx sets"));
+              .formatted(
+                  what,
+                  largest.type(),
+                  largest.shape(),
+                  largest.shape().size() > HeapStorage.MAX_LENGTH
+                      ? "a Java array"
+                      : "the heap, which -Xmx sets"));
     }
   }
 
   private Pass passFor(int at) {
     Step step = program.step(at);
     if (isWhole(step)) {
-      requireFit(nameOf(step.node()), Stream.concat(step.operands().stream().map(program::step), Stream.of(step)));
+      requireFit(
+          nameOf(step.node()),
+          Stream.concat(step.operands().stream().map(program::step), Stream.of(step)));
       return new WholePass(this, alike(at));
     }
     return switch (step.node()) {
       case Node.Reduce _ when !isLocal(step) -> new ReducePass(this, siblings(at));
       case Node.Scatter _ -> new ScatterPass(this, at);
-      case Node.Call(Routine routine) when routine.name() == Routine.Name.COUNT_BYTES -> new ScatterPass(this, at);
+      case Node.Call(Routine routine) when routine.name() == Routine.Name.COUNT_BYTES ->
+          new ScatterPass(this, at);
       case Node.Result(Node.Scan scan, int _) -> new ScanPass(this, alike(at), scan);
       case Node.Result(Node.Loop loop, int _) -> new LoopPass(this, alike(at), loop);
       default -> new MapPass(this, at);
@@ -151,7 +181,8 @@ public final class Streaming implements Executable {
 
   static String nameOf(Node node) {
     return switch (node) {
-      case Node.Call(Routine routine) -> routine.name().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+      case Node.Call(Routine routine) ->
+          routine.name().name().toLowerCase(Locale.ROOT).replace('_', ' ');
       case Node.Result(Node.Scan _, int _) -> "a scan in sequence";
       case Node.Result _ -> "a loop";
       case Node.Pack _ -> "a selection by a mask";
@@ -164,11 +195,19 @@ public final class Streaming implements Executable {
   private List<Integer> alike(int first) {
     Step step = program.step(first);
     return step.node() instanceof Node.Result(Node.Several operation, int _)
-        ? stored.stream().filter(at -> program.step(at).node() instanceof Node.Result other && program.step(at).operands().equals(step.operands()) && other.operation().equals(operation)).boxed().toList()
+        ? stored.stream()
+            .filter(at ->
+                program.step(at).node() instanceof Node.Result other
+                    && program.step(at).operands().equals(step.operands())
+                    && other.operation().equals(operation))
+            .boxed()
+            .toList()
         : List.of(first);
   }
 
-  /** The reductions that can share a pass with one, since they need nothing that is stored after it. */
+  /**
+   * The reductions that can share a pass with one, since they need nothing that is stored after it.
+   */
   private List<Integer> siblings(int first) {
     Step step = program.step(first);
     List<Integer> group = new ArrayList<>(List.of(first));
@@ -177,7 +216,10 @@ public final class Streaming implements Executable {
     for (int at = first + 1; at < stored.length(); at++) {
       Step other = program.step(at);
       boolean waits = other.operands().stream().anyMatch(later::get);
-      boolean isAlike = other.node() instanceof Node.Reduce reduce && reduce.axes().equals(((Node.Reduce) step.node()).axes()) && source(other).shape().equals(source(step).shape());
+      boolean isAlike =
+          other.node() instanceof Node.Reduce reduce
+              && reduce.axes().equals(((Node.Reduce) step.node()).axes())
+              && source(other).shape().equals(source(step).shape());
       if (stored.get(at) && !waits && isAlike) {
         group.add(at);
       }
@@ -217,10 +259,18 @@ public final class Streaming implements Executable {
 
   @Override
   public String explain() {
-    List<String> lines = new ArrayList<>(List.of(passes.size() + (passes.size() == 1 ? " pass" : " passes") + ", streamed on cpu, since the arrays do not fit the heap"));
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                passes.size()
+                    + (passes.size() == 1 ? " pass" : " passes")
+                    + ", streamed on cpu, since the arrays do not fit the heap"));
     for (Pass pass : passes) {
       Step step = program.step(pass.results().getFirst());
-      lines.add("  %s, for %s %s%s".formatted(pass.describe(), step.type(), step.shape(), isHeld(step) ? "" : " in a file"));
+      lines.add(
+          "  %s, for %s %s%s"
+              .formatted(
+                  pass.describe(), step.type(), step.shape(), isHeld(step) ? "" : " in a file"));
     }
     return String.join("\n", lines);
   }

@@ -90,6 +90,9 @@ public abstract class Conformance extends Suite {
   }
 
   protected final void check(long seed, long[] shape, int operations, int threads) {
+    if (!takes(seed)) {
+      return;
+    }
     Engine engine = engineFor(seed);
     List<Both> results =
         new RandomProgram(seed, shape, regroups() ? engine : null).grow(operations);
@@ -97,7 +100,10 @@ public abstract class Conformance extends Suite {
   }
 
   private void check(List<Both> results) {
-    check(engineFor(results.getFirst().text().hashCode()), results);
+    long seed = (results.getFirst().text() + results.getFirst().plain().type()).hashCode();
+    if (takes(seed)) {
+      check(engineFor(seed), results);
+    }
   }
 
   private static Void check(Engine engine, List<Both> results) {

@@ -44,6 +44,11 @@ public abstract class EngineConformance extends Conformance {
     protected int largest() {
       return EngineConformance.this.largest();
     }
+
+    @Override
+    protected double share() {
+      return EngineConformance.this.share();
+    }
   }
 
   @Nested
@@ -62,6 +67,11 @@ public abstract class EngineConformance extends Conformance {
     protected int largest() {
       return EngineConformance.this.largest();
     }
+
+    @Override
+    protected double share() {
+      return EngineConformance.this.share();
+    }
   }
 
   @Nested
@@ -79,6 +89,11 @@ public abstract class EngineConformance extends Conformance {
     @Override
     protected int largest() {
       return EngineConformance.this.largest();
+    }
+
+    @Override
+    protected double share() {
+      return EngineConformance.this.share();
     }
   }
 }

@@ -1,13 +1,13 @@
 package dev.lockstep.conformance;
 
 import dev.lockstep.cpu.CpuEngine;
+import dev.lockstep.cpu.loop.Vectorising;
 import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
-import java.util.List;
 import dev.lockstep.graph.Program;
-import dev.lockstep.stream.Streaming;
-import dev.lockstep.cpu.loop.Vectorising;
 import dev.lockstep.stream.Limits;
+import dev.lockstep.stream.Streaming;
+import java.util.List;
 
 /** The suites, with limits so low that small arrays go box by box and through scratch files. */
 class StreamingConformanceTest extends EngineConformance {
@@ -29,7 +29,8 @@ class StreamingConformanceTest extends EngineConformance {
 
   @Override
   protected List<Engine> engines() {
-    return List.of(streaming(new Limits(256, 1024, 512, 1e9)), streaming(new Limits(2048, 4096, 4096, 1e9)));
+    return List.of(
+        streaming(new Limits(256, 1024, 512, 1e9)), streaming(new Limits(2048, 4096, 4096, 1e9)));
   }
 
   @Override

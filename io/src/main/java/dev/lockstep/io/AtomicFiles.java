@@ -47,7 +47,8 @@ final class AtomicFiles {
   }
 
   /** {@code rest} gets the path of the new file, which has its start. */
-  static void write(Path file, Content<WritableByteChannel> content, Content<Path> rest) throws IOException {
+  static void write(Path file, Content<WritableByteChannel> content, Content<Path> rest)
+      throws IOException {
     if (Settings.engine().traits().isDryRun()) {
       return;
     }

@@ -48,7 +48,10 @@ final class Formats {
   static Contents read(Path file, Request request) throws IOException {
     try {
       Format format = of(file);
-      Contents contents = format instanceof Npy ? format.read(file, request) : Settings.onCpu(() -> format.read(file, request));
+      Contents contents =
+          format instanceof Npy
+              ? format.read(file, request)
+              : Settings.onCpu(() -> format.read(file, request));
       request.among(file, contents.names());
       return contents;
     } catch (OutOfMemoryError e) {
@@ -59,7 +62,9 @@ final class Formats {
   /** The arrays are computed by the engine in force, and encoded here. */
   static void write(Path file, Contents contents) throws IOException {
     Format format = named(file);
-    if (format instanceof Npy && !Settings.engine().traits().isDryRun() && Npy.writesDirectly(file, contents)) {
+    if (format instanceof Npy
+        && !Settings.engine().traits().isDryRun()
+        && Npy.writesDirectly(file, contents)) {
       return;
     }
     Lockstep.eval(contents.arrays().toArray(new NdArray[0]));

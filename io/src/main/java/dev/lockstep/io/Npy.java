@@ -1,12 +1,13 @@
 package dev.lockstep.io;
 
-import dev.lockstep.graph.FileStorage;
-import dev.lockstep.engine.Settings;
-import dev.lockstep.Storages;
 import dev.lockstep.Complex;
 import dev.lockstep.DType;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
+import dev.lockstep.Storages;
+import dev.lockstep.engine.Settings;
+import dev.lockstep.graph.FileStorage;
+import dev.lockstep.graph.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -38,7 +39,16 @@ final class Npy implements Format {
   public Contents read(Path file, Request request) throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
       NpyHeader header = NpyHeader.read(file, Channels.newInputStream(channel));
-      Part part = header.bytes() >= Settings.engine().traits().leastBytesInFiles() || header.elements() > RawElements.MAX_COUNT / (header.descr().contains("c") ? 2.0 : 1) ? inPlace(file, header, channel) : Settings.onCpu(() -> loaded(file, header, channel));
+      Part part =
+          header.bytes() >= Settings.engine().traits().leastBytesInFiles()
+                  || header.elements()
+                      > RawElements.MAX_COUNT / (header.descr().contains("c") ? 2.0 : 1)
+              ? inPlace(
+                  file,
+                  header,
+                  channel.size(),
+                  FileStorage.of(file, channel, header.length(), header.order()))
+              : Settings.onCpu(() -> loaded(file, header, channel));
       if (part instanceof Part.Refused(String problem)) {
         throw new ArrayFileException(file, problem);
       }
@@ -48,16 +58,28 @@ final class Npy implements Format {
 
   private static Part loaded(Path file, NpyHeader header, FileChannel channel) throws IOException {
     RawElements.Source source = RawElements.Source.of(channel, header.length());
-    return decode(file, header, channel.size(), (type, count) -> RawElements.read(file, source, Lockstep.threads(), type, header.order(), (int) count));
+    return decode(
+        file,
+        header,
+        channel.size(),
+        (type, count) ->
+            RawElements.read(file, source, Lockstep.threads(), type, header.order(), (int) count));
   }
 
   /** The array is lazy, and its elements stay in the file. */
-  private static Part inPlace(Path file, NpyHeader header, FileChannel channel) throws IOException {
-    return lazy(file, header, channel.size(), Long.MAX_VALUE / 16, (type, count) -> Storages.array(FileStorage.of(file, channel, header.length(), header.order()), type, count));
+  static Part inPlace(Path file, NpyHeader header, long length, Storage numbers)
+      throws IOException {
+    return lazy(
+        file,
+        header,
+        length,
+        Long.MAX_VALUE / 16,
+        (type, count) -> Storages.array(numbers, type, count));
   }
 
   /** Read at once, for an array that fits a Java array. */
-  static Part decode(Path file, NpyHeader header, long length, Elements elements) throws IOException {
+  static Part decode(Path file, NpyHeader header, long length, Elements elements)
+      throws IOException {
     Part part = lazy(file, header, length, RawElements.MAX_COUNT, elements);
     Lockstep.eval(Contents.of(file, "", part).arrays().toArray(new NdArray[0]));
     return part;
@@ -66,7 +88,8 @@ final class Npy implements Format {
   /**
    * The header is checked against the whole length first, so that a false one allocates nothing.
    */
-  static Part lazy(Path file, NpyHeader header, long length, long mostNumbers, Elements elements)
+  private static Part lazy(
+      Path file, NpyHeader header, long length, long mostNumbers, Elements elements)
       throws IOException {
     NpyType type = NpyType.of(header.descr());
     if (type == null) {
@@ -95,11 +118,14 @@ final class Npy implements Format {
       return false;
     }
     NdArray array = contents.array();
-    if (array.size() <= RawElements.MAX_COUNT && (double) array.size() * array.dtype().bytes() < Settings.engine().traits().leastBytesInFiles()) {
+    if (array.size() <= RawElements.MAX_COUNT
+        && (double) array.size() * array.dtype().bytes()
+            < Settings.engine().traits().leastBytesInFiles()) {
       return false;
     }
-    ByteBuffer header = NpyHeader.encode(NpyType.descr(array.dtype()), array.shape());
-    AtomicFiles.write(file, out -> RawElements.write(header, out), started -> Storages.append(array, started));
+    ByteBuffer header = ByteBuffer.wrap(NpyInPlace.header(array));
+    AtomicFiles.write(
+        file, out -> RawElements.write(header, out), started -> Storages.append(array, started));
     return true;
   }
 

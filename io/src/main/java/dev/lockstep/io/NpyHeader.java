@@ -97,9 +97,7 @@ record NpyHeader(String descr, boolean fortran, List<Long> shape, int length) {
     boolean empty = shape.contains(0L);
     if (unlessEmpty > (empty ? 0x1p62 : (double) most)) {
       throw new ArrayFileException(
-          file,
-          "has shape %s; the limit is %d elements"
-              .formatted(shape, most / numbers));
+          file, "has shape %s; the limit is %d elements".formatted(shape, most / numbers));
     }
     return empty ? 0 : shape.stream().reduce((long) numbers, (a, b) -> a * b);
   }

@@ -69,8 +69,7 @@ record NpyType(char kind, DType raw) {
   /** The elements from the raw vector, widening those that we have no type for. */
   Part decode(NdArray numbers, UnaryOperator<NdArray> arranged) {
     if (kind == 'c') {
-      return new Part.Complexes(
-          new Complex(numbers.get("::2"), numbers.get("1::2")).map(arranged));
+      return new Part.Complexes(new Complex(numbers.get("::2"), numbers.get("1::2")).map(arranged));
     }
     if (kind == 'u' && raw == DType.I64 && numbers.lt(0).any().getBoolean()) {
       return new Part.Refused(

@@ -1,15 +1,14 @@
 package dev.lockstep.io;
 
-import dev.lockstep.graph.RawBytes;
 import dev.lockstep.DType;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
 import dev.lockstep.Slice;
+import dev.lockstep.graph.RawBytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -134,5 +133,4 @@ final class RawElements {
       out.write(bytes);
     }
   }
-
 }

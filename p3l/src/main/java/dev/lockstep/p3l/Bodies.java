@@ -1,11 +1,11 @@
 package dev.lockstep.p3l;
 
 import dev.lockstep.Lambda;
+import dev.lockstep.lift.MemoryLoader;
 import dev.lockstep.p3l.Syntax.Definition;
 import dev.lockstep.p3l.Syntax.Java;
 import dev.lockstep.p3l.host.ClassCache;
 import dev.lockstep.p3l.host.Javac;
-import dev.lockstep.p3l.host.MemoryLoader;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,9 +1,10 @@
 package dev.lockstep.cluster.cost;
 
 import dev.lockstep.cluster.layout.Grid;
+import java.io.Serializable;
 
 /** How the nodes of a machine are linked. */
-public sealed interface Network {
+public sealed interface Network extends Serializable {
   int MOST_NODES = 1 << 16;
 
   /** From a name and a count, which for a mesh or a torus may be rows and columns. */
@@ -15,7 +16,8 @@ public sealed interface Network {
           "a machine has 1 to %d processors, not '%s'".formatted(MOST_NODES, size));
     }
     if (given != null && !name.equals("mesh") && !name.equals("torus")) {
-      throw new IllegalArgumentException("only a mesh or a torus has rows and columns, and not a " + name);
+      throw new IllegalArgumentException(
+          "only a mesh or a torus has rows and columns, and not a " + name);
     }
     int nodes = (int) count;
     if (name.equals("hypercube") && Integer.bitCount(nodes) != 1) {

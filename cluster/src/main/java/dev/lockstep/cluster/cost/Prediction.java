@@ -1,8 +1,8 @@
 package dev.lockstep.cluster.cost;
 
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.count.Counts;
 import dev.lockstep.cluster.count.Event;
-import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.spmd.Instruction;
 import dev.lockstep.cluster.spmd.Message;
@@ -35,7 +35,7 @@ public final class Prediction {
   /** For a call or a collective, without the router's cycles, which take long to work out. */
   public synchronized Event of(Instruction instruction) {
     return events.computeIfAbsent(
-        instruction, _ -> event(instruction, meter.expected(phases(instruction)), Stream.empty()));
+        instruction, _ -> event(instruction, meter.expected(instruction.phases()), Stream.empty()));
   }
 
   /** With all that the simulator will count. */
@@ -45,7 +45,7 @@ public final class Prediction {
         _ -> {
           Counts counts = of(instruction).counts();
           List<Box> arrivals = new ArrayList<>();
-          for (Phase phase : phases(instruction)) {
+          for (Phase phase : instruction.phases()) {
             if (phase instanceof Round.Fixed round) {
               counts =
                   counts.plus(
@@ -71,12 +71,6 @@ public final class Prediction {
             counts,
             first)
         : new Event(Event.CALL, ((Instruction.Call) instruction).name(), false, counts, first);
-  }
-
-  private static List<Phase> phases(Instruction instruction) {
-    return instruction instanceof Instruction.Collective each
-        ? each.phases()
-        : List.of(((Instruction.Call) instruction).work());
   }
 
   /** Gives each event, with how often it happens. */

@@ -1,11 +1,12 @@
 package dev.lockstep.cluster.layout;
 
+import java.io.Serializable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Processors in rows and columns, numbered row by row. */
-public record Grid(int rows, int columns) {
+public record Grid(int rows, int columns) implements Serializable {
   /** As near to a square as the count allows, and no taller than wide. */
   public static Grid squarest(int processors) {
     int rows = (int) Math.sqrt(processors);

@@ -1,14 +1,15 @@
 package dev.lockstep.cluster.layout;
 
 import dev.lockstep.box.Box;
-import java.util.function.IntToLongFunction;
-import java.util.function.UnaryOperator;
 import dev.lockstep.graph.Shape;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +17,12 @@ import org.jspecify.annotations.Nullable;
  * Which processor has which boxes of an array. Unless all have all of it, each element has one
  * owner.
  */
-public final class Layout {
+@SuppressWarnings("serial") // Its list is that of a stream.
+public final class Layout implements Serializable {
   /** The processor that talks to the outside. */
   public static final int ROOT = 0;
 
-  public record Piece(int processor, Box box) {}
+  public record Piece(int processor, Box box) implements Serializable {}
 
   private enum Spread {
     EVERYWHERE,
@@ -35,7 +37,7 @@ public final class Layout {
 
   // Made when first needed: where pieces start along each axis, and the piece in each cell of that
   // grid.
-  private volatile @Nullable Index index;
+  private transient volatile @Nullable Index index;
 
   private record Index(
       List<long[]> cuts, Shape grid, List<Integer> cells, Map<Integer, List<Box>> boxes) {}
@@ -111,8 +113,20 @@ public final class Layout {
   /** For a larger array that has this one at an offset. The outer blocks reach to its edges. */
   public Layout grown(Shape larger, IntToLongFunction offset) {
     UnaryOperator<Box> grow =
-        box -> Box.of(box.rank(), axis -> box.start(axis) == 0 ? 0 : box.start(axis) + offset.applyAsLong(axis), axis -> box.stop(axis) == shape.extent(axis) ? larger.extent(axis) : box.stop(axis) + offset.applyAsLong(axis));
-    return of(larger, pieces.stream().map(piece -> new Piece(piece.processor(), grow.apply(piece.box()))).toList(), columns);
+        box ->
+            Box.of(
+                box.rank(),
+                axis -> box.start(axis) == 0 ? 0 : box.start(axis) + offset.applyAsLong(axis),
+                axis ->
+                    box.stop(axis) == shape.extent(axis)
+                        ? larger.extent(axis)
+                        : box.stop(axis) + offset.applyAsLong(axis));
+    return of(
+        larger,
+        pieces.stream()
+            .map(piece -> new Piece(piece.processor(), grow.apply(piece.box())))
+            .toList(),
+        columns);
   }
 
   /** The places among {@link #pieces} of those that overlap a box. */
@@ -195,6 +209,16 @@ public final class Layout {
         cell++) {
       mark(known, piece, axis + 1, place * known.grid().extent(axis) + cell);
     }
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Layout that && shape.equals(that.shape) && placesAs(that);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * shape.hashCode() + pieces.size();
   }
 
   @Override

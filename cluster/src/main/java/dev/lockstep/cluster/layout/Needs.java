@@ -6,11 +6,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The boxes of one array that each processor needs.
- */
+/** The boxes of one array that each processor needs. */
 public final class Needs {
   /** Up to the last processor that needs any. */
   private final List<List<Box>> boxes = new ArrayList<>();

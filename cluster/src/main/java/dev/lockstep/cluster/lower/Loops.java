@@ -4,7 +4,6 @@ import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.spmd.Instruction;
 import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.graph.Node;
-import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Program.Step;
 import dev.lockstep.graph.Shape;
 import java.util.ArrayList;

@@ -64,7 +64,8 @@ final class Lowering {
     }
     List<Variable> outputs =
         lower(program, inputs, out, movement).stream()
-            .map(each -> residence.gathers() ? movement.output(each) : each)
+            .map(each ->
+                movement.output(each, residence.resultLayout(each.layout(), target.layouts)))
             .toList();
     inputs.addAll(out.constants.keySet());
     return new Spmd(
@@ -230,7 +231,7 @@ final class Lowering {
         boolean suits =
             known.layout().isInPieces()
                 && 2 * known.layout().pieces().size() >= usual.pieces().size();
-        found = suits && found.equals(usual) ? known.layout() : found;
+        found = suits && found.placesAs(usual) ? known.layout() : found;
       } else if (program.step(at).node() instanceof Node.Map map) {
         if (map.formula().isUnpredictable() && !target.isForced(Choice.LAYOUT)) {
           return target.layouts.cyclic(shape);

@@ -70,10 +70,8 @@ final class Movement {
         : moved(result, Layout.atRoot(result.shape()), false);
   }
 
-  Variable output(Variable variable) {
-    return variable.layout().isInPieces()
-        ? moved(variable, Layout.atRoot(variable.shape()), true)
-        : variable;
+  Variable output(Variable variable, Layout layout) {
+    return moved(variable, layout, true);
   }
 
   Variable everywhere(Variable variable) {
@@ -238,18 +236,26 @@ final class Movement {
             axis -> (shape.extent(axis) - 1) / 2,
             axis -> (shape.extent(axis) + 1) / 2);
     Layout.Piece own = layout.pieces().get(layout.overlapping(middle)[0]);
-    double kept = layout.pieces().stream().mapToDouble(piece -> needs.at(piece.processor()).stream().mapToDouble(box -> (double) box.intersection(piece.box()).size()).sum()).sum();
-    if (2 * kept <= (double) shape.size() || (needs.sizeAt(own.processor()) <= own.box().size() && needs.total() >= 1.5 * (double) shape.size())) {
+    double kept =
+        layout.pieces().stream()
+            .mapToDouble(piece ->
+                needs.at(piece.processor()).stream()
+                    .mapToDouble(box -> (double) box.intersection(piece.box()).size())
+                    .sum())
+            .sum();
+    if (2 * kept <= (double) shape.size()
+        || (needs.sizeAt(own.processor()) <= own.box().size()
+            && needs.total() >= 1.5 * (double) shape.size())) {
       return false;
     }
     return needs.at(own.processor()).stream()
-            .anyMatch(box ->
-                2 * box.intersection(own.box()).size() > own.box().size()
-                    && IntStream.range(0, box.rank())
-                        .allMatch(axis -> box.extent(axis) <= 3 * own.box().extent(axis))
-                    && IntStream.range(0, box.rank())
-                        .noneMatch(axis ->
-                            box.extent(axis) == shape.extent(axis)
-                                && box.extent(axis) >= 2 * own.box().extent(axis)));
+        .anyMatch(box ->
+            2 * box.intersection(own.box()).size() > own.box().size()
+                && IntStream.range(0, box.rank())
+                    .allMatch(axis -> box.extent(axis) <= 3 * own.box().extent(axis))
+                && IntStream.range(0, box.rank())
+                    .noneMatch(axis ->
+                        box.extent(axis) == shape.extent(axis)
+                            && box.extent(axis) >= 2 * own.box().extent(axis)));
   }
 }

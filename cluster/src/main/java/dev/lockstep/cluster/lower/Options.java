@@ -1,16 +1,17 @@
 package dev.lockstep.cluster.lower;
 
-import org.jspecify.annotations.Nullable;
-import dev.lockstep.graph.Windowing;
 import dev.lockstep.cluster.cost.Network;
 import dev.lockstep.cluster.cost.Rates;
 import dev.lockstep.cluster.layout.Grid;
+import dev.lockstep.graph.Windowing;
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a user has settled about a machine and its programs.
@@ -23,7 +24,8 @@ public record Options(
     Rates rates,
     Map<Choice, String> forced,
     boolean optimises,
-    boolean mayUseFewer) {
+    boolean mayUseFewer)
+    implements Serializable {
   /** Siegel's §8 names for some layouts and products together. */
   private static final Map<String, List<String>> FORMS =
       Map.of(
@@ -106,7 +108,14 @@ public record Options(
             .toList();
     Choice choice = Choice.valueOf(among("a setting", name, names).toUpperCase(Locale.ROOT));
     Map<Choice, String> more = new HashMap<>(forced);
-    more.put(choice, choice.allows(value) ? value : among(name, value, choice == Choice.HALO ? List.of("the numbers from 1 to 64") : choice.values));
+    more.put(
+        choice,
+        choice.allows(value)
+            ? value
+            : among(
+                name,
+                value,
+                choice == Choice.HALO ? List.of("the numbers from 1 to 64") : choice.values));
     Grid grid = Grid.parse(value);
     if (grid != null && grid.size() != network.nodes()) {
       throw new IllegalArgumentException(

@@ -1,10 +1,8 @@
 package dev.lockstep.cluster.lower;
 
-import org.jspecify.annotations.Nullable;
+import dev.lockstep.box.Box;
 import dev.lockstep.box.Cone;
 import dev.lockstep.box.Restriction;
-import java.util.SortedMap;
-import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Needs;
 import dev.lockstep.cluster.spmd.Task;
@@ -17,9 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Steps that each processor computes in one local plan. From the boxes that are wanted, it works
@@ -88,10 +88,10 @@ final class Region {
         leaves.put(at, lowering.movement.fetched(leaves.get(at), boxes));
       } else if (!own.contains(at) && (lowering.isStored(at) || isRepeated(at, boxes))) {
         Variable source = lowering.variable(at);
-if (home != null && source.layout().isAtRoot() && source.shape().equals(home.shape())) {
- source = lowering.movement.moved(source, home);
-}
-leaves.put(at, lowering.movement.fetched(source, boxes));
+        if (home != null && source.layout().isAtRoot() && source.shape().equals(home.shape())) {
+          source = lowering.movement.moved(source, home);
+        }
+        leaves.put(at, lowering.movement.fetched(source, boxes));
       } else {
         passDown(program.step(at), boxes);
       }
@@ -147,7 +147,9 @@ leaves.put(at, lowering.movement.fetched(source, boxes));
     private Local(int processor) {
       SortedMap<Integer, List<Box>> own = new TreeMap<>();
       needs.forEach((step, boxes) -> own.put(step, boxes.at(processor)));
-      built = new Cone(program, own, leaves::containsKey).build(task, (step, box) -> task.read(Objects.requireNonNull(leaves.get(step)), box));
+      built =
+          new Cone(program, own, leaves::containsKey)
+              .build(task, (step, box) -> task.read(Objects.requireNonNull(leaves.get(step)), box));
     }
 
     int get(int step, Box box) {

@@ -1,9 +1,11 @@
 package dev.lockstep.cluster.lower;
 
+import dev.lockstep.cluster.cost.Prediction;
 import dev.lockstep.cluster.layout.Layout;
+import dev.lockstep.cluster.layout.Layouts;
 import org.jspecify.annotations.Nullable;
 
-/** Where a program's arrays are, before and after it. */
+/** Where a program's arrays are, before and after it, and what else is known of its run. */
 public interface Residence {
   /** As in the papers: the root has the inputs, and gets the outputs. */
   Residence ROOT =
@@ -14,8 +16,8 @@ public interface Residence {
         }
 
         @Override
-        public boolean gathers() {
-          return true;
+        public Layout resultLayout(Layout computed, Layouts layouts) {
+          return computed.isInPieces() ? Layout.atRoot(computed.shape()) : computed;
         }
       };
 
@@ -24,5 +26,16 @@ public interface Residence {
    */
   @Nullable Layout layoutOf(int slot, Layout usual);
 
-  boolean gathers();
+  /** Where an output is to be left. */
+  Layout resultLayout(Layout computed, Layouts layouts);
+
+  /** That its arrays need. */
+  default int fewestProcessors() {
+    return 1;
+  }
+
+  /** That its loops will take. */
+  default long turns() {
+    return Prediction.NOMINAL_TURNS;
+  }
 }

@@ -1,21 +1,18 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.box.Carries;
 import dev.lockstep.box.Box;
+import dev.lockstep.box.Carries;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.spmd.Instruction.Kind;
 import dev.lockstep.cluster.spmd.Message;
 import dev.lockstep.cluster.spmd.Round;
-import dev.lockstep.cluster.spmd.Task;
 import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Chooser.Option;
-import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
-import dev.lockstep.scalar.Monoids;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -71,7 +68,11 @@ final class Scans {
       each(
           "scan",
           results,
-          (local, box) -> local.task.write(Carries.results(local.task, scan, local.over(step.operands(), box), box.shape()), results, box));
+          (local, box) ->
+              local.task.write(
+                  Carries.results(local.task, scan, local.over(step.operands(), box), box.shape()),
+                  results,
+                  box));
       return results;
     }
     List<Integer> elements =
@@ -92,7 +93,10 @@ final class Scans {
         "total",
         all,
         (local, box) -> {
-          local.task.write(scheme.total(local.task, local.over(step.operands(), box), box.shape()), totals.parts(), totalOf(box));
+          local.task.write(
+              scheme.total(local.task, local.over(step.operands(), box), box.shape()),
+              totals.parts(),
+              totalOf(box));
           local.task.write(
               parameters.map(local.task, identity, totalOf(box).shape(), List.of()),
               carries.parts(),
@@ -133,8 +137,14 @@ final class Scans {
             IntStream.iterate(1, gap -> gap < longest, gap -> 2 * gap)
                 .mapToObj(gap -> round(groups, totals, carries, gap, gap, 2 * gap < longest))
                 .toList());
-    if (Integer.bitCount(longest) == 1 && groups.stream().allMatch(group -> group.members().size() == longest)) {
-      ways.put("exchange", () -> IntStream.iterate(1, gap -> gap < longest, gap -> 2 * gap).mapToObj(gap -> exchange(groups, totals, carries, gap)).toList());
+    if (Integer.bitCount(longest) == 1
+        && groups.stream().allMatch(group -> group.members().size() == longest)) {
+      ways.put(
+          "exchange",
+          () ->
+              IntStream.iterate(1, gap -> gap < longest, gap -> 2 * gap)
+                  .mapToObj(gap -> exchange(groups, totals, carries, gap))
+                  .toList());
     }
     if ((long) longest * layout.pieces().size() <= Movement.MOST_MESSAGES / 64) {
       ways.put("direct", () -> List.of(round(groups, totals, carries, 1, longest, false)));
@@ -148,23 +158,35 @@ final class Scans {
     List<Message> messages = new ArrayList<>();
     for (Combining.Group group : groups) {
       for (int from = 0; from < group.members().size(); from++) {
-        messages.addAll(totals.messages(group.members().get(from), group.members().get(from ^ gap), group.box()));
+        messages.addAll(
+            totals.messages(
+                group.members().get(from), group.members().get(from ^ gap), group.box()));
       }
     }
     return new Round.Fixed(
         messages,
         Combining.load(List.of(totals), messages, 2),
-        (processor, inbox) -> totals.received(inbox).forEach((box, states) -> {
-          List<Object> other = states.firstEntry().getValue();
-          boolean isEarlier = (states.firstKey() < processor.number()) != scan.reverse();
-          for (Merge own : isEarlier ? List.of(carries, totals) : List.of(totals)) {
-            List<Object> state = own.read(processor, box);
-            own.write(processor, box, own.all(processor, box, isEarlier ? List.of(other, state) : List.of(state, other)));
-          }
-        }));
+        (processor, inbox) ->
+            totals
+                .received(inbox)
+                .forEach((box, states) -> {
+                  List<Object> other = states.firstEntry().getValue();
+                  boolean isEarlier = (states.firstKey() < processor.number()) != scan.reverse();
+                  for (Merge own : isEarlier ? List.of(carries, totals) : List.of(totals)) {
+                    List<Object> state = own.read(processor, box);
+                    own.write(
+                        processor,
+                        box,
+                        own.all(
+                            processor,
+                            box,
+                            isEarlier ? List.of(other, state) : List.of(state, other)));
+                  }
+                }));
   }
 
-  /** Each sends its total to those that are from {@code nearest} to {@code furthest} places later.
+  /**
+   * Each sends its total to those that are from {@code nearest} to {@code furthest} places later.
    */
   private Round round(
       List<Combining.Group> groups,

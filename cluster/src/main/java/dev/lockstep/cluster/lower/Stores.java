@@ -1,9 +1,9 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.graph.Routine;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Program.Step;
+import dev.lockstep.graph.Routine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -58,7 +58,9 @@ final class Stores {
             && program.step(at).node() instanceof Node.Reduce
             && isConstructOfItsOwn(operand)) {
           stored.set(operand);
-        } else if (isUneven(operand) && !program.step(at).shape().equals(program.step(operand).shape()) && mayStore(operand)) {
+        } else if (isUneven(operand)
+            && !program.step(at).shape().equals(program.step(operand).shape())
+            && mayStore(operand)) {
           stored.set(operand);
         }
       }
@@ -76,7 +78,9 @@ final class Stores {
     boolean works =
         step.node() instanceof Node.Map map
             ? arrays > 1 || map.formula().cost() > CHEAP
-            : step.node() instanceof Node.Reduce || step.node() instanceof Node.Result || step.node() instanceof Node.Call;
+            : step.node() instanceof Node.Reduce
+                || step.node() instanceof Node.Result
+                || step.node() instanceof Node.Call;
     computing.set(
         at,
         works

@@ -1,10 +1,9 @@
 package dev.lockstep.cluster.lower;
 
-import org.jspecify.annotations.Nullable;
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.cost.Embedding;
 import dev.lockstep.cluster.cost.Meter;
 import dev.lockstep.cluster.cost.Network;
-import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Grid;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Layouts;
@@ -26,6 +25,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The processors and the choices that one lowering is for. It notes which other choices were open.
@@ -121,11 +121,14 @@ final class Target {
 
   /** Its rows and columns are its first two axes, and a user who names a layout means those. */
   private static boolean isPicture(Shape shape) {
-    return (shape.rank() == 2 || (shape.rank() == 3 && shape.extent(2) <= CHANNELS)) && Math.min(shape.extent(0), shape.extent(1)) > 1;
+    return (shape.rank() == 2 || (shape.rank() == 3 && shape.extent(2) <= CHANNELS))
+        && Math.min(shape.extent(0), shape.extent(1)) > 1;
   }
 
   private @Nullable Grid gridOf(String name) {
-    return name.equals("squares") ? Grid.squarest(processors) : name.equals("stripes") ? new Grid(processors, 1) : Grid.parse(name);
+    return name.equals("squares")
+        ? Grid.squarest(processors)
+        : name.equals("stripes") ? new Grid(processors, 1) : Grid.parse(name);
   }
 
   private Layout spread(Shape shape, String name) {
@@ -138,8 +141,13 @@ final class Target {
     ways.put("cyclic", () -> layouts.cyclic(shape));
     ways.put("replicated", () -> Layout.everywhere(shape));
     ways.put("columns", () -> layouts.along(shape, shape.rank() - 1));
-    Layout layout = isForced(Choice.LAYOUT) && isPicture(shape) && gridOf(name) instanceof Grid grid ? Layouts.on(shape, grid, 0, 1) : ways.getOrDefault(name, () -> layouts.on(shape, Objects.requireNonNull(Grid.parse(name))))
-            .get();
+    Grid grid = gridOf(name);
+    Layout layout =
+        isForced(Choice.LAYOUT) && isPicture(shape) && grid != null
+            ? Layouts.on(shape, grid, 0, 1)
+            : ways.getOrDefault(
+                    name, () -> layouts.on(shape, Objects.requireNonNull(Grid.parse(name))))
+                .get();
     if (chosen.isEmpty() && !isForced(Choice.LAYOUT)) {
       List<Layout> known = new ArrayList<>(List.of(layout));
       for (String other : List.of("stripes", "rectangles", "partitioned", "hybrid")) {

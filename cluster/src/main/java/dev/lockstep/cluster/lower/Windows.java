@@ -1,6 +1,5 @@
 package dev.lockstep.cluster.lower;
 
-import dev.lockstep.graph.Affine;
 import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.layout.Needs;
@@ -11,6 +10,7 @@ import dev.lockstep.cluster.spmd.Round;
 import dev.lockstep.cluster.spmd.Task;
 import dev.lockstep.cluster.spmd.Variable;
 import dev.lockstep.cluster.spmd.Work;
+import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
 import dev.lockstep.graph.Windowing;
@@ -92,14 +92,21 @@ final class Windows {
             window.before(),
             window.trait() == Node.Window.Trait.SUBTRACTS);
     Layout usual = lowering.layoutFor(step.operands().getFirst());
-    this.layout = padded(step.operands().getFirst(), usual.isInPieces() ? usual : lowering.target.blocksOf(usual.shape()));
+    this.layout =
+        padded(
+            step.operands().getFirst(),
+            usual.isInPieces() ? usual : lowering.target.blocksOf(usual.shape()));
     this.boxes = sites();
   }
 
-  /** If the source is an array with a border, that array's layout, in which the outer blocks have the border too. */
+  /**
+   * If the source is an array with a border, that array's layout, in which the outer blocks have
+   * the border too.
+   */
   private Layout padded(int source, Layout otherwise) {
     Step whole = lowering.program.step(source);
-    while (whole.node() instanceof Node.Map && lowering.shapeOf(whole.operands().getFirst()).equals(whole.shape())) {
+    while (whole.node() instanceof Node.Map
+        && lowering.shapeOf(whole.operands().getFirst()).equals(whole.shape())) {
       whole = lowering.program.step(whole.operands().getFirst());
     }
     if (!(whole.node() instanceof Node.Assemble(List<Affine> places))) {
@@ -108,8 +115,12 @@ final class Windows {
     for (int i = 0; i < places.size(); i++) {
       int piece = whole.operands().get(i);
       Affine place = places.get(i);
-      if (lowering.shapeOf(piece).equals(step.shape()) && place.moves().equals(Affine.identity(step.shape().rank()).moves())) {
-        Layout inner = lowering.isStored(piece) && lowering.variable(piece).layout().isInPieces() ? lowering.variable(piece).layout() : lowering.target.blocksOf(step.shape());
+      if (lowering.shapeOf(piece).equals(step.shape())
+          && place.moves().equals(Affine.identity(step.shape().rank()).moves())) {
+        Layout inner =
+            lowering.isStored(piece) && lowering.variable(piece).layout().isInPieces()
+                ? lowering.variable(piece).layout()
+                : lowering.target.blocksOf(step.shape());
         return inner.grown(whole.shape(), place.origin()::get);
       }
     }

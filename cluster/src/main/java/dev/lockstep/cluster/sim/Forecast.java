@@ -21,8 +21,17 @@ public record Forecast(double nanos, double loadingNanos, Placed.Recipe recipe) 
 
   /** With the same choices, on another machine. */
   public Forecast on(Recorder.Run run, Options options) {
-    int processors = options.mayUseFewer() && recipe.processors() < options.network().nodes() / 2 ? recipe.processors() : options.network().nodes();
-    return of(run, Placed.again(run.program(), options, Residence.ROOT, new Placed.Recipe(processors, recipe.chosen())));
+    int processors =
+        options.mayUseFewer() && recipe.processors() < options.network().nodes() / 2
+            ? recipe.processors()
+            : options.network().nodes();
+    return of(
+        run,
+        Placed.again(
+            run.program(),
+            options,
+            Residence.ROOT,
+            new Placed.Recipe(processors, recipe.chosen())));
   }
 
   private static Forecast of(Recorder.Run run, Placed placed) {

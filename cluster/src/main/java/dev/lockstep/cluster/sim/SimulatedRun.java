@@ -1,8 +1,8 @@
 package dev.lockstep.cluster.sim;
 
+import dev.lockstep.box.Box;
 import dev.lockstep.cluster.cost.Prediction;
 import dev.lockstep.cluster.count.Counts;
-import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.lower.Placed;
 import dev.lockstep.cluster.spmd.Block;
@@ -11,7 +11,6 @@ import dev.lockstep.cluster.spmd.Driver;
 import dev.lockstep.cluster.spmd.Instruction;
 import dev.lockstep.cluster.spmd.Load;
 import dev.lockstep.cluster.spmd.Parcel;
-import dev.lockstep.cluster.spmd.Phase;
 import dev.lockstep.cluster.spmd.Processor;
 import dev.lockstep.cluster.spmd.Round;
 import dev.lockstep.cluster.spmd.Spmd;
@@ -91,8 +90,8 @@ final class SimulatedRun extends Driver {
   }
 
   @Override
-  protected void run(Phase phase, Instruction of) {
-    switch (phase) {
+  protected void run(Instruction of, int phase) {
+    switch (of.phases().get(phase)) {
       case Work work ->
           each(processor ->
               processor.run(

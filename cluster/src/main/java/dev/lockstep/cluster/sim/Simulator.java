@@ -54,7 +54,8 @@ public final class Simulator implements Engine {
 
   @Override
   public Traits traits() {
-    return new Traits(false, Traits.USUAL.leastBytesInFiles(), options == null ? null : options.windowing());
+    return new Traits(
+        false, Traits.USUAL.leastBytesInFiles(), options == null ? null : options.windowing());
   }
 
   @Override

@@ -29,13 +29,22 @@ public record Block(Box box, Box held, Object array) implements Serializable {
     return own;
   }
 
+  /** What it has of another box. */
+  public Block part(Box other) {
+    return new Block(box.intersection(other), held, array);
+  }
+
   private Object writeReplace() {
     return new Block(box, elements());
   }
 
   /** Copies what the two boxes have in common into an array that holds {@code target}. */
   public void copyTo(Box target, Object into) {
-    box.intersection(target).forEachRun(held, target, (from, to, length) -> System.arraycopy(array, (int) from, into, (int) to, length));
+    box.intersection(target)
+        .forEachRun(
+            held,
+            target,
+            (from, to, length) -> System.arraycopy(array, (int) from, into, (int) to, length));
   }
 
   /** For the array API. */

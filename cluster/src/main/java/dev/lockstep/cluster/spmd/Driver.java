@@ -4,14 +4,15 @@ import dev.lockstep.engine.Monitors;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 
 /** Takes some processors, real or simulated, through a program. */
 public abstract class Driver {
   /** How many loops it is in. */
   private int depth;
 
-  /** On every processor. */
-  protected abstract void run(Phase phase, Instruction of);
+  /** One of an instruction's phases, on every processor. */
+  protected abstract void run(Instruction of, int phase);
 
   /** The root's copy of a scalar. */
   protected abstract Object read(Variable scalar);
@@ -27,19 +28,10 @@ public abstract class Driver {
       if (Thread.currentThread().isInterrupted()) {
         throw new CancellationException("the evaluation was interrupted");
       }
-      switch (instruction) {
-        case Instruction.Call call -> run(call.work(), call);
-        case Instruction.Collective collective ->
-            collective.phases().forEach(phase -> run(phase, collective));
-        case Instruction.Assign assign -> run(assign.work(), assign);
-        case Instruction.Free free ->
-            run(
-                Work.of(
-                    Load.NONE,
-                    processor -> free.variables().forEach(each -> processor.set(each, List.of()))),
-                free);
-        case Instruction.Loop loop -> repeat(loop);
+      if (instruction instanceof Instruction.Loop loop) {
+        repeat(loop);
       }
+      IntStream.range(0, instruction.phases().size()).forEach(phase -> run(instruction, phase));
       finished(instruction);
     }
   }

@@ -9,7 +9,15 @@ public sealed interface Instruction {
   /** Those that it reads or writes. */
   List<Variable> variables();
 
-  record Call(String name, Work work, List<Variable> variables) implements Instruction {}
+  /** None, for a loop. */
+  List<Phase> phases();
+
+  record Call(String name, Work work, List<Variable> variables) implements Instruction {
+    @Override
+    public List<Phase> phases() {
+      return List.of(work);
+    }
+  }
 
   /**
    * Danelutto's Table 1, and a few more.
@@ -22,7 +30,14 @@ public sealed interface Instruction {
       implements Instruction {}
 
   /** Nothing later uses them. */
-  record Free(List<Variable> variables) implements Instruction {}
+  record Free(List<Variable> variables) implements Instruction {
+    @Override
+    public List<Phase> phases() {
+      return List.of(
+          Work.of(
+              Load.NONE, processor -> variables.forEach(each -> processor.set(each, List.of()))));
+    }
+  }
 
   /** Gives each variable the blocks of another, all at once. */
   record Assign(List<Variable> targets, List<Variable> sources) implements Instruction {
@@ -31,15 +46,17 @@ public sealed interface Instruction {
       return Stream.concat(targets.stream(), sources.stream()).toList();
     }
 
-    public Work work() {
-      return Work.of(
-          Load.NONE,
-          processor -> {
-            List<List<Block>> blocks = sources.stream().map(processor::blocks).toList();
-            for (int i = 0; i < blocks.size(); i++) {
-              processor.set(targets.get(i), blocks.get(i));
-            }
-          });
+    @Override
+    public List<Phase> phases() {
+      return List.of(
+          Work.of(
+              Load.NONE,
+              processor -> {
+                List<List<Block>> blocks = sources.stream().map(processor::blocks).toList();
+                for (int i = 0; i < blocks.size(); i++) {
+                  processor.set(targets.get(i), blocks.get(i));
+                }
+              }));
     }
   }
 
@@ -66,6 +83,11 @@ public sealed interface Instruction {
               body.stream().flatMap(each -> each.variables().stream()))
           .distinct()
           .toList();
+    }
+
+    @Override
+    public List<Phase> phases() {
+      return List.of();
     }
 
     /** How often the body runs at most. */

@@ -79,7 +79,7 @@ public final class Processor {
     List<Block> sources = new ArrayList<>();
     for (Block block : blocks(variable)) {
       if (block.box().contains(box)) {
-        return block.box().equals(box) ? block : new Block(box, block.held(), block.array());
+        return block.part(box);
       }
       if (block.box().overlaps(box)) {
         sources.add(block);

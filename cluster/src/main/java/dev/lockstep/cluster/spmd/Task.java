@@ -1,22 +1,12 @@
 package dev.lockstep.cluster.spmd;
 
-import dev.lockstep.box.Sketch;
 import dev.lockstep.box.Box;
+import dev.lockstep.box.Sketch;
 import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
-import dev.lockstep.graph.Affine;
-import dev.lockstep.graph.HeapStorage;
-import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.graph.Storage;
-import dev.lockstep.scalar.Formula;
-import dev.lockstep.scalar.Range;
-import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /**
  * A local plan: a program on boxes of a processor's variables. Where its blocks lie is in the
@@ -77,6 +67,4 @@ public final class Task extends Sketch<Processor> {
           processor.count(load);
         });
   }
-
-
 }

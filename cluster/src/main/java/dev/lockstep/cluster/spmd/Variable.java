@@ -14,6 +14,16 @@ public record Variable(int id, ScalarType type, Layout layout) {
   }
 
   @Override
+  public boolean equals(Object other) {
+    return other instanceof Variable that && id == that.id;
+  }
+
+  @Override
+  public int hashCode() {
+    return id;
+  }
+
+  @Override
   public String toString() {
     return "v" + id;
   }

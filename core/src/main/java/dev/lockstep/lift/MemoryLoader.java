@@ -1,7 +1,8 @@
-package dev.lockstep.p3l.host;
+package dev.lockstep.lift;
 
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.util.Collections;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,11 @@ public final class MemoryLoader extends ClassLoader {
   public MemoryLoader(Map<String, byte[]> classes) {
     super(NAME, MemoryLoader.class.getClassLoader());
     this.classes = classes;
+  }
+
+  /** By their names, for another JVM to load. */
+  public Map<String, byte[]> classes() {
+    return Collections.unmodifiableMap(classes);
   }
 
   /** Lambdas are lifted from their class files. */

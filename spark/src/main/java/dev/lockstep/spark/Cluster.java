@@ -1,0 +1,135 @@
+package dev.lockstep.spark;
+
+import dev.lockstep.cluster.cost.Network;
+import dev.lockstep.cluster.cost.Rates;
+import dev.lockstep.cluster.lower.Options;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaFutureAction;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.storage.StorageLevel;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** A Spark context, with what a user has settled about its programs. */
+final class Cluster {
+  /** A block's size, at the most, so that an executor can hold several and their temporaries. */
+  private static final double BLOCK_BYTES = 1 << 28;
+
+  /**
+   * @param blocks for each array, or 0 to leave that to the cost model
+   * @param calibrates whether the costs are to be measured
+   * @param others those of any machine
+   */
+  record Settings(int blocks, boolean calibrates, List<String> others) {
+    static Settings of(Collection<String> all) {
+      int blocks = 0;
+      List<String> others = new ArrayList<>();
+      for (String each : all) {
+        if (each.startsWith("blocks=")) {
+          blocks = Network.of("crossbar", each.split("=", 2)[1]).nodes();
+        } else if (!each.equals("costs=here")) {
+          others.add(each);
+        }
+      }
+      Settings settings = new Settings(blocks, all.contains("costs=here"), others);
+      var _ = settings.options(Math.max(blocks, 1), Rates.SPARK);
+      return settings;
+    }
+
+    Options options(int processors, Rates rates) {
+      return new Options(new Network.Crossbar(processors), rates, Map.of(), true, blocks == 0)
+          .with(others);
+    }
+  }
+
+  final JavaSparkContext context;
+  final Settings settings;
+  private final Rates rates;
+  private @Nullable Broadcast<HadoopFiles> files;
+
+  Cluster(JavaSparkContext context, Settings settings) {
+    this.context = context;
+    this.settings = settings;
+    this.rates = settings.calibrates() ? SparkCalibration.rates(context) : Rates.SPARK;
+  }
+
+  /** How many blocks an array of so many bytes needs. */
+  static int fewestBlocks(double bytes) {
+    return Math.clamp((long) Math.ceil(bytes / BLOCK_BYTES), 1, Network.MOST_NODES);
+  }
+
+  /** For a block on each core, or else equally many. */
+  Options options(int fewest) {
+    int cores = context.defaultParallelism();
+    return settings.options(
+        settings.blocks() > 0
+            ? Math.max(settings.blocks(), fewest)
+            : Math.min(Network.MOST_NODES, Math.ceilDiv(fewest, cores) * cores),
+        rates);
+  }
+
+  synchronized Broadcast<HadoopFiles> files() {
+    if (files == null) {
+      files =
+          context.broadcast(
+              new HadoopFiles(new SerializableConfiguration(context.hadoopConfiguration())));
+    }
+    return files;
+  }
+
+  /** One element for each partition: its number. */
+  JavaRDD<Integer> partitions(int count) {
+    return context.parallelize(IntStream.range(0, count).boxed().toList(), count);
+  }
+
+  /** Whether the executors see a file that the driver does. */
+  boolean shares(URI file) {
+    Broadcast<HadoopFiles> own = files();
+    return context.isLocal()
+        || !"file".equals(file.getScheme())
+        || !collect(partitions(2 * context.defaultParallelism()).map(_ -> own.value().exists(file)))
+            .contains(false);
+  }
+
+  /** Runs a job, which an interrupt cancels. */
+  static <T> List<T> collect(JavaRDD<T> results) {
+    JavaFutureAction<List<T>> job = results.collectAsync();
+    try {
+      return job.get();
+    } catch (InterruptedException e) {
+      job.cancel(true);
+      Thread.currentThread().interrupt();
+      throw new CancellationException("the evaluation was interrupted");
+    } catch (ExecutionException e) {
+      Throwable root = e;
+      while (root.getCause() != null) {
+        root = root.getCause();
+      }
+      throw new IllegalStateException(
+          "a Spark job failed: "
+              + String.valueOf(root.getMessage()).lines().findFirst().orElse(root.toString()),
+          e.getCause());
+    }
+  }
+
+  /** Keeps it, and has the next job drop its lineage in a way that outlives an executor. */
+  void cut(JavaRDD<?> rdd) {
+    if (context.getCheckpointDir().isPresent()) {
+      rdd.persist(StorageLevel.MEMORY_AND_DISK()).checkpoint();
+    } else {
+      rdd.persist(
+              context.isLocal() ? StorageLevel.MEMORY_AND_DISK() : StorageLevel.MEMORY_AND_DISK_2())
+          .rdd()
+          .localCheckpoint();
+    }
+  }
+}
