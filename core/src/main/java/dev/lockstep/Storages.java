@@ -25,6 +25,7 @@ public final class Storages {
   public static void append(NdArray array, Path file) throws IOException {
     try (FileSink sink = FileSink.after(file, array.type(), array.extents())) {
       Evaluator.toFile(array.value(), sink);
+      sink.flush();
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }

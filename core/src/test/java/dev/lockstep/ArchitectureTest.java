@@ -56,6 +56,7 @@ class ArchitectureTest {
             "java.util..",
             "java.io",
             "java.math",
+            "java.net",
             "java.nio..",
             "org.jspecify..",
             "")

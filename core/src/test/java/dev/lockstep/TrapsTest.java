@@ -203,8 +203,10 @@ class TrapsTest {
         .isEqualTo(4_295_032_831L);
     assertThat(arange((1L << 31) + 6).eq((1L << 31) + 5).argmax().getLong())
         .isEqualTo(2_147_483_653L);
-    assertThatThrownBy(zeros(DType.U8, 65536, 65537)::eval)
+    assertThatThrownBy(zeros(DType.U8, 65536, 65537).flatten().sort()::eval)
         .isInstanceOf(UnsupportedOperationException.class)
-        .hasMessageContaining("shape [65536, 65537]: it has 4295032832 elements");
+        .hasMessageContaining("too large for a Java array");
+    assertThatThrownBy(zeros(1L << 50)::eval).hasMessageContaining("GB are needed");
+    assertThat(arange((1L << 31) + 6).astype(DType.U8).eval().getLong(-1)).isEqualTo(5);
   }
 }

@@ -8,19 +8,32 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** The end of a file, where an array's elements are to go. Any thread may write any of them. */
 public final class FileSink implements Closeable {
   private static final int BLOCK_BYTES = 1 << 18;
-  private static final ThreadLocal<MemorySegment> BLOCK =
-      ThreadLocal.withInitial(() -> Arena.ofAuto().allocate(BLOCK_BYTES));
+
+  /** That wait to be written, before a thread has to. */
+  private static final int MOST_WAITING = 32;
+
+  private record Waiting(MemorySegment block, int bytes, long position) {}
+
+  // The system takes one write at a time and spins meanwhile, so a thread leaves its blocks to the
+  // one that is writing.
+  private final ReentrantLock writing = new ReentrantLock();
+  private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
+  private final Queue<MemorySegment> spare = new ConcurrentLinkedQueue<>();
 
   private final Path file;
   private final FileChannel channel;
@@ -75,21 +88,43 @@ public final class FileSink implements Closeable {
 
   /** For the elements from a row-major position on. */
   public void write(long position, Object array, int offset, int count) {
-    MemorySegment block = BLOCK.get();
+    for (int done = 0, step; done < count; done += step) {
+      step = Math.min(count - done, BLOCK_BYTES / type.bytes());
+      MemorySegment block =
+          Objects.requireNonNullElseGet(spare.poll(), () -> Arena.ofAuto().allocate(BLOCK_BYTES));
+      RawBytes.encode(array, offset + done, step, block, ByteOrder.LITTLE_ENDIAN);
+      waiting.add(
+          new Waiting(block, step * type.bytes(), start + (position + done) * type.bytes()));
+      drain(waiting.size() >= MOST_WAITING);
+    }
+  }
+
+  private void drain(boolean must) {
+    if (must) {
+      writing.lock();
+    } else if (!writing.tryLock()) {
+      return;
+    }
     try {
-      for (int done = 0, step; done < count; done += step) {
-        step = Math.min(count - done, BLOCK_BYTES / type.bytes());
-        RawBytes.encode(array, offset + done, step, block, ByteOrder.LITTLE_ENDIAN);
-        for (ByteBuffer bytes = block.asByteBuffer().limit(step * type.bytes());
+      for (Waiting next = waiting.poll(); next != null; next = waiting.poll()) {
+        for (ByteBuffer bytes = next.block().asByteBuffer().limit(next.bytes());
             bytes.hasRemaining(); ) {
-          channel.write(bytes, start + (position + done) * type.bytes() + bytes.position());
+          channel.write(bytes, next.position() + bytes.position());
         }
+        spare.add(next.block());
       }
-    } catch (ClosedByInterruptException e) {
+    } catch (ClosedChannelException e) {
       throw new CancellationException("the evaluation was interrupted");
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new UncheckedIOException(e.getMessage(), e);
+    } finally {
+      writing.unlock();
     }
+  }
+
+  /** Once all the elements have been given. */
+  public void flush() {
+    drain(true);
   }
 
   void copy(Storage source) {
@@ -112,6 +147,7 @@ public final class FileSink implements Closeable {
 
   /** What has been written to a scratch file. */
   public FileStorage storage() throws IOException {
+    flush();
     return FileStorage.ofScratch(channel);
   }
 

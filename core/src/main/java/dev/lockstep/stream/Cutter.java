@@ -10,14 +10,20 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Cuts a pass into boxes, by how much its operands need for each. */
 final class Cutter {
   /** A larger box is taken if that saves this share of the work. */
   private static final double WORTH_GROWING = 0.15;
+
+  // A tile's rows, and the elements in each. Shorter runs would take too many writes.
+  private static final int BAND = 256;
+  private static final int RUN = 8192;
 
   private final Streaming plan;
   private final List<Integer> operands;
@@ -86,6 +92,29 @@ final class Cutter {
 
   boolean fits(Box box) {
     return (double) box.size() <= budget && bytes(box, Math::max) <= budget;
+  }
+
+  /**
+   * For a step whose boxes may come in any order. Where a halo has made the boxes large, bands of
+   * many rows are cut across, which keeps them in cache.
+   */
+  Iterator<Box> inAnyOrder(Shape shape) {
+    int last = shape.rank() - 1;
+    if (budget <= plan.limits.box() || last < 1 || shape.extent(last) < 2 * RUN) {
+      return boxes(Box.whole(shape), _ -> true, this::fits, false);
+    }
+    Iterator<Box> bands =
+        boxes(
+            Box.whole(shape),
+            axis -> axis < last,
+            band -> fits(band.with(last, 0, RUN)) && band.size() / band.extent(last) <= BAND,
+            false);
+    Predicate<Box> isSmall = box -> box.extent(last) <= RUN && fits(box);
+    return Stream.generate(() -> bands.hasNext() ? bands.next() : null)
+        .takeWhile(Objects::nonNull)
+        .<Box>mapMulti((band, each) ->
+            boxes(band, axis -> axis == last, isSmall, false).forEachRemaining(each))
+        .iterator();
   }
 
   /** Along the first of the allowed axes that is longer than 1; or else the box itself. */

@@ -22,10 +22,14 @@ record MapPass(Streaming plan, int step) implements Pass {
     // The rest of a row would have to be computed all the same.
     boolean isByRows =
         plan.program.step(step).node() instanceof Node.Call(Routine routine) && routine.isByRows();
+    // Of several errors in the data, the first must be found.
+    boolean canFail = plan.program.steps().stream().anyMatch(each -> each.node().canFail());
     Conveyor.run(
         plan,
         store,
-        Cutter.boxes(Box.whole(shape), axis -> axis == 0 || !isByRows, cutter::fits, false),
+        isByRows || canFail
+            ? Cutter.boxes(Box.whole(shape), axis -> axis == 0 || !isByRows, cutter::fits, false)
+            : cutter.inAnyOrder(shape),
         step,
         (worker, box, _) -> {
           Sketch<Worker> sketch = new Sketch<>();
