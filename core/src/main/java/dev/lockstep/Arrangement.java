@@ -41,18 +41,17 @@ sealed interface Arrangement
   }
 
   /** All the products, and then one segmented scan. */
-  record Scanned(Entries entries) implements Arrangement {
-    @Override
-    public NdArray times(NdArray x) {
-      Sparsity sparsity = entries.sparsity();
-      return of(
-          Lockstep.wrap(sparsity.offsets()),
-          Lockstep.wrap(sparsity.columns()),
-          entries.values(),
-          x);
+  record Scanned(NdArray offsets, NdArray columns, NdArray values) implements Arrangement {
+    /** The arrays are made once, so that an engine can keep its copies of them. */
+    Scanned(Entries entries) {
+      this(
+          Lockstep.wrap(entries.sparsity().offsets()),
+          Lockstep.wrap(entries.sparsity().columns()),
+          entries.values());
     }
 
-    static NdArray of(NdArray offsets, NdArray columns, NdArray values, NdArray x) {
+    @Override
+    public NdArray times(NdArray x) {
       return Elementwise.cast(
           terms(values, columns, x, false)
               .reduceSegments(Combiner.SUM, Segments.ofOffsets(offsets), 0),
@@ -66,23 +65,22 @@ sealed interface Arrangement
   }
 
   /** The same as a routine, for which an engine may have a loop over the rows. */
-  record CompressedRows(Entries entries) implements Arrangement {
+  record CompressedRows(Scanned rows) implements Arrangement {
+    CompressedRows(Entries entries) {
+      this(new Scanned(entries));
+    }
+
     @Override
     public NdArray times(NdArray x) {
       if (!x.type().isFloat()) {
-        return new Scanned(entries).times(x);
+        return rows.times(x);
       }
-      Sparsity sparsity = entries.sparsity();
       return Routines.call(
           Routine.Name.SPARSE_ROWS,
-          List.of(
-              Lockstep.wrap(sparsity.offsets()),
-              Lockstep.wrap(sparsity.columns()),
-              Elementwise.cast(entries.values(), x.type()),
-              x),
-          x.extents().with(0, sparsity.height()),
+          List.of(rows.offsets(), rows.columns(), Elementwise.cast(rows.values(), x.type()), x),
+          x.extents().with(0, rows.offsets().size() - 1),
           x.type(),
-          all -> Scanned.of(all.get(0), all.get(1), all.get(2), all.get(3)));
+          all -> new Scanned(all.get(0), all.get(1), all.get(2)).times(all.get(3)));
     }
 
     @Override

@@ -70,9 +70,7 @@ public record Carries(Node.Scan scan) {
   /** A piece's state after all its elements. */
   public List<Integer> total(Sketch<?> sketch, List<Integer> operands, Shape piece) {
     Monoid monoid = scan.monoid();
-    if (!scan.segmented()
-        && (!scan.reverse() || monoid.commutes())
-        && piece.extent(scan.axis()) > 1) {
+    if (!scan.segmented() && monoid.commutes() && piece.extent(scan.axis()) > 1) {
       List<Integer> whole =
           Stream.concat(
                   Stream.of(sketch.broadcast(operands.getFirst(), piece)),

@@ -45,10 +45,26 @@ final class OrderedReduction {
               Shape.of(extents),
               add(new Node.View(Affine.along(shape.rank(), order)), shape.select(order), values));
     }
+    if (original.type() != steps.step(values).type()) {
+      return lastOfScan(values, axis);
+    }
     while (steps.step(values).shape().extent(axis) > ReductionOrder.SHORT) {
       values = shortened(values, axis);
     }
     return reduced(values, axis, original.shape());
+  }
+
+  /** For a result that cannot stand in for its block, such as one part of a state. */
+  private int lastOfScan(int values, int axis) {
+    Shape shape = steps.step(values).shape();
+    Node.Scan scan = new Node.Scan(reduce.monoid(), axis, false, false, false, false);
+    int running =
+        steps.add(new Step(new Node.Result(scan, 0), operandsWith(values), shape, original.type()));
+    Affine last = Affine.identity(shape.rank()).with(axis, shape.extent(axis) - 1, 1);
+    return add(
+        new Node.Reshape(),
+        original.shape(),
+        add(new Node.View(last), shape.with(axis, 1), running));
   }
 
   /** Each whole block's result, and then the elements that are left over. */
@@ -76,14 +92,22 @@ final class OrderedReduction {
   }
 
   private int reduced(int values, int axis, Shape shape) {
-    List<Integer> operands = new ArrayList<>(original.operands());
-    operands.set(0, values);
     return steps.add(
         new Step(
-            new Node.Reduce(reduce.monoid(), List.of(axis)), operands, shape, original.type()));
+            new Node.Reduce(reduce.monoid(), List.of(axis)),
+            operandsWith(values),
+            shape,
+            original.type()));
   }
 
+  private List<Integer> operandsWith(int values) {
+    List<Integer> operands = new ArrayList<>(original.operands());
+    operands.set(0, values);
+    return operands;
+  }
+
+  /** A step that only moves elements. */
   private int add(Node node, Shape shape, Integer... operands) {
-    return steps.add(new Step(node, List.of(operands), shape, original.type()));
+    return steps.add(new Step(node, List.of(operands), shape, steps.step(operands[0]).type()));
   }
 }

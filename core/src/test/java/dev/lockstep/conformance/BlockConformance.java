@@ -11,10 +11,12 @@ import static dev.lockstep.Lockstep.zeros;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lockstep.Axes;
 import dev.lockstep.Combiner;
 import dev.lockstep.Counted;
 import dev.lockstep.DType;
 import dev.lockstep.Groups;
+import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
 import dev.lockstep.Pointers;
 import dev.lockstep.Scan;
@@ -27,6 +29,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -83,6 +86,36 @@ public abstract class BlockConformance extends Suite {
                 return line;
               }));
     });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> reductionsByCombiners() {
+    return cases(c -> {
+      Rule rule = c.any(Rule.values());
+      Plain x = rule.suited(c.x);
+      c.check(
+          rule + " reduced",
+          c.lazy(x).reduce(rule.combiner, Axes.of(c.axis).keepdims()),
+          c.byLines(
+              rule.resultType(x.type()), 1, at -> List.of(rule.fold(c.line(x, at), x.type()))));
+    });
+  }
+
+  private record Line(long slope, long offset) {}
+
+  @Test
+  void tuplesThatDoNotCommuteKeepTheirOrder() {
+    long[] slopes = new Random(1).longs(2900).map(any -> any | 1).toArray();
+    long[] expected = new long[slopes.length];
+    Arrays.setAll(expected, i -> slopes[i] * (i == 0 ? 0 : expected[i - 1]) + i);
+    Combiner composed =
+        Combiner.ofRecords(
+            new Line(1, 0),
+            (a, b) -> new Line(a.slope() * b.slope(), a.offset() * b.slope() + b.offset()));
+    NdArray offsets =
+        Lockstep.scan(List.of(array(slopes), arange(slopes.length)), composed, Scan.along(0))
+            .getLast();
+    assertThat(Settings.withEngine(engine(), offsets::toLongArray)).isEqualTo(expected);
   }
 
   @Test

@@ -205,7 +205,7 @@ class ArrayFilesTest {
         npy(1, header("'<f8'", "False", "(2000000000,)"), "00"),
         "needs 16000000000 bytes of data, and it has 1");
     assertRefused(
-        npy(1, header("'<f8'", "False", "(65536, 65537)"), ""), "the limit is 2147483639 elements");
+        npy(1, header("'<f8'", "False", "(65536, 65537)"), ""), "needs 34360262656 bytes");
     assertRefused(npy(1, header("'<f8'", "False", "(-1,)"), ""), "shape");
     assertRefused(npy(9, "", ""), "version 9");
     assertRefused(
