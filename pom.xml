@@ -15,6 +15,7 @@
     <module>p3l</module>
     <module>cluster</module>
     <module>spark</module>
+    <module>gpu</module>
     <module>cli</module>
     <module>examples</module>
     <module>bench</module>
@@ -29,6 +30,7 @@
     <errorprone.more></errorprone.more>
     <nullaway>-XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</nullaway>
     <jmh.version>1.37</jmh.version>
+    <lwjgl.version>3.4.3</lwjgl.version>
     <spark.version>4.3.0</spark.version>
   </properties>
 

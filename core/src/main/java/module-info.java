@@ -11,6 +11,7 @@ module dev.lockstep {
   exports dev.lockstep.sparse;
   exports dev.lockstep.engine to
       dev.lockstep.cluster,
+      dev.lockstep.gpu,
       dev.lockstep.io,
       dev.lockstep.p3l;
   exports dev.lockstep.box to
@@ -18,15 +19,20 @@ module dev.lockstep {
       dev.lockstep.io;
   exports dev.lockstep.graph to
       dev.lockstep.cluster,
+      dev.lockstep.gpu,
       dev.lockstep.io;
   exports dev.lockstep.plan to
-      dev.lockstep.cluster;
+      dev.lockstep.cluster,
+      dev.lockstep.gpu;
+  exports dev.lockstep.math to
+      dev.lockstep.gpu;
   exports dev.lockstep.schedule to
       dev.lockstep.cluster;
   exports dev.lockstep.lift to
       dev.lockstep.p3l;
   exports dev.lockstep.scalar to
       dev.lockstep.cluster,
+      dev.lockstep.gpu,
       dev.lockstep.io,
       dev.lockstep.p3l;
 

@@ -24,7 +24,11 @@ final class Timing {
 
   /** The same when warming up began at the time {@code firstRun}. */
   static double warmMedian(Runnable run, long firstRun) {
-    while (secondsSince(firstRun) < WARM_UP_SECONDS) {
+    return median(run, WARM_UP_SECONDS - secondsSince(firstRun)); }
+
+/** The same after a warm-up of so many seconds. */
+static double median(Runnable run, double warmUp) {
+for (long start = System.nanoTime(); secondsSince(start) < warmUp; ) {
       seconds(run);
     }
     double[] times = new double[MAX_RUNS];

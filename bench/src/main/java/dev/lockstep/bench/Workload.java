@@ -16,6 +16,9 @@ import static dev.lockstep.Lockstep.square;
 import static dev.lockstep.Lockstep.stack;
 import static dev.lockstep.Lockstep.where;
 
+import dev.lockstep.io.ArrayFiles;
+import java.io.IOException;
+import java.nio.file.Path;
 import dev.lockstep.Axes;
 import dev.lockstep.Border;
 import dev.lockstep.Combiner;
@@ -50,7 +53,12 @@ record Workload(List<String> inputs, Job job) {
     String explain(Object[] inputs);
   }
 
-  private static Workload of(Compiled function, String... inputs) {
+  Object[] read(Path folder) throws IOException {
+Object[] arrays = new Object[inputs.size()];
+for (int i = 0; i < arrays.length; i++) { arrays[i] = ArrayFiles.read(folder.resolve(inputs.get(i) + ".npy")); }
+return arrays; }
+
+private static Workload of(Compiled function, String... inputs) {
     return new Workload(
         List.of(inputs),
         new Job() {

@@ -18,10 +18,7 @@ public final class Yardstick {
     }
     Workload workload = Workload.named(args[0]);
     Path folder = Path.of(args[1]);
-    Object[] inputs = new Object[workload.inputs().size()];
-    for (int i = 0; i < inputs.length; i++) {
-      inputs[i] = ArrayFiles.read(folder.resolve(workload.inputs().get(i) + ".npy"));
-    }
+    Object[] inputs = workload.read(folder);
 
     workload.job().prepare(inputs);
     long start = System.nanoTime();

@@ -1,5 +1,6 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.plan.Target;
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.cpu.loop.Vectorising;
 import dev.lockstep.engine.BoundedCache;
@@ -45,6 +46,6 @@ public final class CpuEngine implements Engine {
   }
 
   CpuExecutable plan(Program program) {
-    return plans.get(program, _ -> new CpuExecutable(Planner.plan(program), this));
+    return plans.get(program, _ -> new CpuExecutable(Planner.plan(program, Target.CORES), this));
   }
 }

@@ -1,5 +1,6 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.plan.Target;
 import dev.lockstep.engine.Monitors;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Node;
@@ -34,7 +35,7 @@ final class IterationProcedure implements Procedure {
 
   private synchronized Body body() {
     if (prepared == null) {
-      Plan plan = Planner.body(kernel);
+      Plan plan = Planner.body(kernel, Target.CORES);
       prepared = new Body(new CpuExecutable(plan, engine), Skew.of(plan, kernel.loop().parts()));
     }
     return prepared;

@@ -34,6 +34,7 @@ final class ProductTemplate implements Template {
   private final Loops loops;
   private final Buffer result;
   private final Buffer left;
+private final Buffer right;
   private final Layout rows;
   private final Multiplication full;
   private final @Nullable Multiplication own;
@@ -47,6 +48,7 @@ final class ProductTemplate implements Template {
   ProductTemplate(Kernel.Product kernel, Loops loops) {
     this.kernel = kernel;
     this.loops = loops;
+this.right = Objects.requireNonNull(kernel.right().buffer());
     this.result = kernel.results().getFirst();
     this.left = Objects.requireNonNull(kernel.left().buffer());
     this.rows = kernel.left().layout();
@@ -92,11 +94,11 @@ final class ProductTemplate implements Template {
   /** For rows of one matrix of the batch. */
   private void multiply(Memory memory, Object sliver, Object spare, long first, int count) {
     Object a = memory.array(left);
-    Object b = memory.array(kernel.right());
+    Object b = memory.array(right);
     Object c = memory.array(result);
     int aAt = (int) (rows.offsetAt(first * depth) - memory.origin(left));
     int aStep = (int) rows.stride(1);
-    int bAt = (int) (first / height * width * depth - memory.origin(kernel.right()));
+    int bAt = (int) (first / height * width * depth - memory.origin(right));
     int cAt = (int) (first * width - memory.origin(result));
     int rest = count % Multiplication.ROWS;
     Multiplication last = rest == 0 ? full : loops.multiplication(result.type(), rest, pitch);

@@ -1,5 +1,6 @@
 package dev.lockstep.math;
 
+import java.util.function.Predicate;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
@@ -21,7 +22,12 @@ public final class Lowering {
         .rewrite(Lowering::avoidLongOperations);
   }
 
-  private static Expr expand(FormulaBuilder builder, Term term, List<Expr> operands) {
+  /** For a processor with scalar lanes, which has instructions for the terms that are {@code kept}. */
+public static Formula keeping(Formula formula, Predicate<Term> kept) {
+return Narrowing.apply(formula).rewrite((builder, term, operands) -> kept.test(term) ? builder.add(term.op(), term.type(), operands) : expand(builder, term, operands));
+}
+
+private static Expr expand(FormulaBuilder builder, Term term, List<Expr> operands) {
     return term.op() instanceof Op.Function function
         ? function.expand(operands)
         : builder.add(term.op(), term.type(), operands);

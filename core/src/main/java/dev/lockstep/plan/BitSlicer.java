@@ -50,13 +50,13 @@ final class BitSlicer {
   }
 
   /** Null unless every array is bools or small integers, and every kernel a stencil on those. */
-  static @Nullable BitPacking packing(Node.Loop loop) {
+  static @Nullable BitPacking packing(Node.Loop loop, Target target) {
     List<Program.Step> outputs = loop.body().outputs().stream().map(loop.body()::step).toList();
     if (!outputs.stream()
         .allMatch(step -> step.type() == ScalarType.BOOL && step.shape().size() >= MIN_SIZE)) {
       return null;
     }
-    Fuser.Result body = Planner.fuse(loop.body(), new Chooser());
+    Fuser.Result body = Planner.fuse(loop.body(), new Chooser(target));
     List<Buffer> arrays =
         Stream.concat(
                 body.buffers().stream().limit(body.inputs()),

@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Fused(Shape shape, Formula formula, List<Operand> operands) {
 
-  static Fused of(Operand operand) {
+  public static Fused of(Operand operand) {
     FormulaBuilder builder = new FormulaBuilder();
     Expr argument = builder.argument(0, operand.type(), operand.range());
     return new Fused(operand.layout().shape(), builder.build(List.of(argument)), List.of(operand));
   }
 
-  static Fused zeros(Shape shape, List<ScalarType> types) {
+  public static Fused zeros(Shape shape, List<ScalarType> types) {
     FormulaBuilder builder = new FormulaBuilder();
     return new Fused(
         shape,
@@ -38,7 +38,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
   }
 
   /** Each element's position, in the narrowest of I32 and I64. */
-  static Fused positions(Shape shape) {
+  public static Fused positions(Shape shape) {
     Range range = new Range(0, Math.max(1, shape.size() - 1));
     ScalarType type = ScalarType.I32.range().contains(range) ? ScalarType.I32 : ScalarType.I64;
     return of(new Operand(null, Layout.dense(shape), type, range));
@@ -57,7 +57,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
   }
 
   /** Applies {@code body} to the results of all the parts, sharing what they have in common. */
-  static Fused combine(Shape shape, List<Fused> parts, UnaryOperator<List<Expr>> body) {
+  public static Fused combine(Shape shape, List<Fused> parts, UnaryOperator<List<Expr>> body) {
     FormulaBuilder builder = new FormulaBuilder();
     Map<Operand, Expr> shared = new LinkedHashMap<>();
     List<Expr> results = new ArrayList<>();
@@ -96,7 +96,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
     return new Fused(shape, renumbered, used);
   }
 
-  static Fused together(Shape shape, List<Fused> parts) {
+  public static Fused together(Shape shape, List<Fused> parts) {
     return parts.size() == 1 ? parts.getFirst() : combine(shape, parts, results -> results);
   }
 
@@ -107,7 +107,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
   }
 
   /** Each result on its own. */
-  List<Fused> apart() {
+  public List<Fused> apart() {
     return IntStream.range(0, formula.results().size())
         .mapToObj(i -> new Fused(shape, formula.only(i), operands).withoutUnusedOperands())
         .toList();
@@ -125,7 +125,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
     return of(Operand.whole(buffer, formula.resultRange(0))).cast(formula.resultType(0));
   }
 
-  Fused view(Affine affine, Shape view) {
+  public Fused view(Affine affine, Shape view) {
     List<Operand> viewed = new ArrayList<>();
     for (Operand operand : operands) {
       viewed.add(operand.with(operand.layout().view(affine, view)));
@@ -138,7 +138,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
   }
 
   /** Null if some operand would have to be copied. */
-  @Nullable Fused reshaped(Shape target) {
+  public @Nullable Fused reshaped(Shape target) {
     List<Operand> reshaped = new ArrayList<>();
     for (Operand operand : operands) {
       Layout layout = operand.layout().reshaped(target);

@@ -137,12 +137,12 @@ public sealed interface Kernel {
    * @param shifts if there are several, the body has a value for each, to go that much further on
    */
   record Piece(Fused body, Layout place, List<Long> shifts) {
-    Piece(Fused body, Layout place) {
+    public Piece(Fused body, Layout place) {
       this(body, place, List.of(0L));
     }
 
     /** Some of its indices along an axis. */
-    Piece along(int axis, long first, long step, long count) {
+    public Piece along(int axis, long first, long step, long count) {
       Affine some = Affine.identity(body.shape().rank()).with(axis, first, step);
       return view(some, body.shape().with(axis, count));
     }
@@ -167,12 +167,12 @@ public sealed interface Kernel {
     }
 
     /** For pieces whose places differ only in where they start. */
-    static Piece together(List<Piece> pieces) {
+    public static Piece together(List<Piece> pieces) {
       Layout first = pieces.getFirst().place();
       return new Piece(
           Fused.together(first.shape(), pieces.stream().map(Piece::body).toList()),
           first,
-          pieces.stream().map(piece -> piece.place().start() - first.start()).toList());
+          pieces.stream().flatMap(piece -> piece.shifts().stream().map(shift -> shift + piece.place().start() - first.start())).toList());
     }
   }
 
@@ -209,7 +209,7 @@ public sealed interface Kernel {
 
   /**
    * Windows along an axis, a block of {@code width} at a time. The body gives a state and the
-   * parameters, from operands as for a {@link Scan}. The results are filled up to whole blocks.
+   * parameters, from operands as for a {@link Scan}. On cores the results are filled up to whole blocks.
    */
   record Blocks(Fused body, Formula merge, int axis, long width, List<Buffer> results)
       implements Kernel {
@@ -264,10 +264,9 @@ public sealed interface Kernel {
   }
 
   /**
-   * Matrix products. Each row of {@code left} is consecutive. The columns of {@code right} are laid
-   * out in panels, as [batch, panel, row, column], and the results' rows fill whole panels too.
+   * Matrix products. On cores each row of {@code left} is consecutive, the columns of {@code right} are laid out in panels, as [batch, panel, row, column], and the results' rows fill whole panels too. A device takes both as they lie.
    */
-  record Product(Operand left, Buffer right, List<Buffer> results) implements Kernel {
+  record Product(Operand left, Operand right, List<Buffer> results) implements Kernel {
     /** So many terms are added in order, from zero, and then to the sum of those before. */
     public static final int RUN = 384;
 
@@ -285,7 +284,7 @@ public sealed interface Kernel {
 
     @Override
     public List<Fused> bodies() {
-      return List.of(Fused.of(left), Fused.of(Operand.whole(right, right.type().range())));
+      return List.of(Fused.of(left), Fused.of(right));
     }
 
     @Override

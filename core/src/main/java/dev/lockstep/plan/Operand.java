@@ -17,7 +17,7 @@ public record Operand(@Nullable Buffer buffer, Layout layout, ScalarType type, R
 
   private static final int MAX_PANEL = 1 << 20;
 
-  static Operand whole(Buffer buffer, Range range) {
+  public static Operand whole(Buffer buffer, Range range) {
     return new Operand(buffer, Layout.dense(buffer.shape()), buffer.type(), range);
   }
 

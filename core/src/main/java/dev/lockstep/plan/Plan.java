@@ -10,7 +10,7 @@ import java.util.List;
  * @param inputs how many of the buffers are inputs
  * @param outputs for each output of the program, a buffer that is no input
  */
-public record Plan(
+public record Plan(Target target,
     List<Buffer> buffers,
     int inputs,
     List<Buffer> outputs,

@@ -31,22 +31,16 @@ public final class PlanText {
    */
   public static String of(Plan plan, String engine, Function<Kernel, List<String>> notes) {
     PlanText writer = new PlanText(plan);
-    writer.line(
-        0,
-        "%s in %s, on %s",
-        count(plan.kernels().size(), "kernel"),
-        count(plan.stages().size(), "stage"),
-        engine);
+    String stages = writer.isOnCores() ? " in " + count(plan.stages().size(), "stage") : "";
+writer.line(0, "%s%s, on %s", count(plan.kernels().size(), "kernel"), stages, engine);
     for (int i = 0; i < plan.stages().size(); i++) {
       Stage stage = plan.stages().get(i);
-      writer.line(
-          0,
-          "stage %d: %s%s",
+      if (writer.isOnCores()) { writer.line( 0, "stage %d: %s%s",
           i + 1,
           stage.root() instanceof Kernel.Whole ? "whole" : count(stage.tiles(), "tile"),
           stage.splitsReduction()
               ? ", split along the reduction"
-              : stage.slides() ? ", sliding" : "");
+              : stage.slides() ? ", sliding" : ""); }
       for (Kernel kernel : stage.kernels()) {
         writer.kernel(kernel, stage.feeders().contains(kernel));
         notes.apply(kernel).forEach(note -> writer.line(2, "%s", note));
@@ -68,7 +62,7 @@ public final class PlanText {
                 .map(kernel ->
                     kernel instanceof Kernel.Elementwise
                         ? "map"
-                        : writer.kind(kernel).replaceFirst(", [a-z].*", ""))
+                        : writer.briefKind(kernel))
                 .collect(joining(" > ")),
             stage.root().bodies().stream()
                 .max(Comparator.comparingLong(body -> body.shape().size()))
@@ -76,12 +70,15 @@ public final class PlanText {
                 .orElse(""));
   }
 
-  private void kernel(Kernel kernel, boolean feeder) {
+  /** A device's engine has its own orders and tiles, and tells of them in its notes. */
+private boolean isOnCores() { return plan.target() == Target.CORES; }
+
+private void kernel(Kernel kernel, boolean feeder) {
     String results =
         kernel.results().stream()
             .map(b -> name(b) + " " + b.type() + " " + b.shape())
             .collect(joining(", "));
-    line(1, "%s = %s%s", results, kind(kernel), feeder ? ", kept in cache" : "");
+    line(1, "%s = %s%s", results, isOnCores() ? kind(kernel) : briefKind(kernel), feeder ? ", kept in cache" : "");
     // Pieces with one formula, such as the edges of a padded array, are shown by the largest.
     Set<Formula> shown = new HashSet<>();
     kernel.bodies().stream()
@@ -101,14 +98,16 @@ public final class PlanText {
             line(2, "a lambda was not lifted, and is called for each element: %s", reason));
   }
 
-  private String kind(Kernel kernel) {
+  private String briefKind(Kernel kernel) { return kernel instanceof Kernel.Call ? kind(kernel) : kind(kernel).replaceFirst(", [a-z].*", ""); }
+
+private String kind(Kernel kernel) {
     return switch (kernel) {
       case Kernel.Elementwise map -> map.isWhole() ? "map" : count(map.pieces().size(), "piece");
       case Kernel.Reduction reduction -> reduction(reduction);
       case Kernel.Scan scan -> scan(scan);
       case Kernel.Blocks blocks -> "windows of " + blocks.width() + ", by two scans of each block";
       case Kernel.Product product ->
-          "product of " + operand(product.left()) + " and " + name(product.right());
+          "product of " + operand(product.left()) + " and " + operand(product.right());
       case Kernel.Pack pack -> "pack of " + pack.body().shape();
       case Kernel.Scatter scatter ->
           "scatter (%s) of %s, in %s"

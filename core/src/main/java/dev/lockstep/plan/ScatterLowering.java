@@ -13,7 +13,7 @@ import java.util.List;
 /**
  * Makes the kernels for a scatter. A small target is copied, once for each block of the elements,
  * and the copies are reduced in order (Siegel §5.4). How many there are follows from the shapes
- * alone.
+ * alone. A device makes its own copies, in local memory.
  */
 final class ScatterLowering {
   private static final int MAX_BLOCKS = 16;
@@ -37,7 +37,7 @@ final class ScatterLowering {
     Monoid monoid = scatter.monoid();
     long size = step.shape().size();
     int blocks =
-        scatter.hasIdentity() && !scatter.isSorted()
+        scatter.hasIdentity() && !scatter.isSorted() && !fuser.chooser.isForDevice()
             ? Math.clamp(elements.size() / Math.max(DENSITY * size, MIN_BLOCK), 1, MAX_BLOCKS)
             : 1;
     int ways = blocks > 1 && monoid.commutes() && size <= MAX_WITH_WAYS ? WAYS : 1;

@@ -60,7 +60,7 @@ final class SharedResults {
   }
 
   private List<Buffer> iteration(Fuser fuser, Step step, Node.Loop loop) {
-    BitPacking packing = BitSlicer.packing(loop);
+    BitPacking packing = BitSlicer.packing(loop, fuser.chooser.target());
     List<Buffer> operands = new ArrayList<>();
     List<Buffer> results = new ArrayList<>();
     for (int at : step.operands()) {

@@ -1,5 +1,6 @@
 package dev.lockstep.plan;
 
+import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
@@ -22,7 +23,13 @@ final class WindowLowering {
   /** Past this width, taking each element in turn is never the cheapest. */
   private static final int MAX_ONE_BY_ONE = 16;
 
-  private final Fuser fuser;
+  /** A device keeps a window's elements, and more than as many again, in local memory. */
+private static final int MAX_LOCAL_BYTES = Target.LOCAL_BYTES / 3;
+
+private static final int LEAST_TILE = 256;
+private static final int MIN_LOCAL_WIDTH = 8;
+
+private final Fuser fuser;
   private final Node.Window window;
   private final Shape shape;
   private final int parts;
@@ -46,10 +53,14 @@ final class WindowLowering {
   }
 
   private List<Windowing> methods() {
-    if (window.method() != null) {
-      return List.of(window.method());
-    }
     long width = window.size().size();
+int bytes = window.merge().resultTypes().stream().mapToInt(ScalarType::bytes).sum();
+boolean blocksFit = !fuser.chooser.isForDevice() || Math.max(width, LEAST_TILE) * bytes <= MAX_LOCAL_BYTES;
+if (window.method() != null && (window.method() != Windowing.BLOCKS || blocksFit)) { return List.of(window.method()); }
+if (fuser.chooser.isForDevice() && blocksFit && width >= MIN_LOCAL_WIDTH) {
+// It is the only way that passes through memory once.
+return List.of(Windowing.BLOCKS);
+}
     List<Windowing> methods = new ArrayList<>();
     if (width <= MAX_ONE_BY_ONE) {
       methods.add(Windowing.COMMUTATIVE);
@@ -59,7 +70,7 @@ final class WindowLowering {
             ? List.of(Windowing.PREFIX)
             : List.of(Windowing.SHORTEST, Windowing.DIGITS, Windowing.SPLIT, Windowing.INTERSECT));
     // Its counts would differ from row to row, and cost this axis and the next a division each.
-    if (window.trait() != Node.Window.Trait.COUNTS) {
+    if (window.trait() != Node.Window.Trait.COUNTS && !fuser.chooser.isForDevice()) {
       methods.add(Windowing.BLOCKS);
     }
     return methods;
@@ -99,7 +110,7 @@ final class WindowLowering {
     Shape source = operands.getFirst().shape();
     Fused body = Fused.together(source, operands.stream().map(fuser::plain).toList());
     long width = window.size().size();
-    Shape whole = shape.with(axis(), Math.ceilDiv(shape.extent(axis()), width) * width);
+    Shape whole = fuser.chooser.isForDevice() ? shape : shape.with(axis(), Math.ceilDiv(shape.extent(axis()), width) * width);
     List<Buffer> results =
         window.merge().resultTypes().stream().map(type -> fuser.newBuffer(type, whole)).toList();
     fuser.add(new Kernel.Blocks(body, window.merge(), axis(), width, results));
