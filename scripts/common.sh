@@ -38,7 +38,7 @@ maven() {
 
 is_built() {
   local stamp=$root/$1/target/built
-  [[ -e $stamp && -z $(find "$root"/{pom.xml,scripts} "$root"/{core,io,p3l,cluster,spark,"$1"}/{pom.xml,src/main} \
+  [[ -e $stamp && -z $(find "$root"/{pom.xml,scripts} "$root"/{core,io,p3l,cluster,spark,gpu,"$1"}/{pom.xml,src/main} \
     -newer "$stamp" -print -quit) ]]
 }
 

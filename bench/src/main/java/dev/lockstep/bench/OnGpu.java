@@ -2,19 +2,20 @@ package dev.lockstep.bench;
 
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.compile;
-import dev.lockstep.io.ArrayFiles;
-import java.util.Arrays;
+
 import dev.lockstep.Compiled;
 import dev.lockstep.DType;
-import java.nio.file.Files;
-import dev.lockstep.gpu.Gpu;
-import java.io.IOException;
 import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import dev.lockstep.gpu.Gpu;
+import dev.lockstep.io.ArrayFiles;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Lockstep's side of {@code bench/gpu}: inputs and results stay on the device. */
 public final class OnGpu {
@@ -25,11 +26,13 @@ public final class OnGpu {
 
   /** Takes a folder, and the workloads that have their inputs in folders of it. */
   public static void main(String[] args) {
-    Lockstep.withEngine(System.getProperty("lockstep.engine", "gpu"), () -> {
-      Stream.of(args).skip(1).forEach(name -> workload(name, Path.of(args[0], name)));
-      memoryBound();
-      return 0;
-    });
+    Lockstep.withEngine(
+        System.getProperty("lockstep.engine", "gpu"),
+        () -> {
+          Stream.of(args).skip(1).forEach(name -> workload(name, Path.of(args[0], name)));
+          memoryBound();
+          return 0;
+        });
   }
 
   private static void workload(String name, Path folder) {
@@ -47,7 +50,8 @@ public final class OnGpu {
 
   /** On arrays of a gigabyte, far more than the device's cache holds. */
   private static void memoryBound() {
-    NdArray floats = arange((long) SIDE * SIDE).rem(1021).astype(DType.F32).reshape(SIDE, SIDE).eval();
+    NdArray floats =
+        arange((long) SIDE * SIDE).rem(1021).astype(DType.F32).reshape(SIDE, SIDE).eval();
     NdArray others = floats.times(2).eval();
     NdArray bytes = arange(4L * SIDE * SIDE - SIDE).rem(251).astype(DType.U8).eval();
     bandwidth("add", compile((a, b) -> a.plus(b)), floats, others);
@@ -56,7 +60,13 @@ public final class OnGpu {
     bandwidth("row_sums", compile(x -> x.sum(1)), floats);
     bandwidth("column_sums", compile(x -> x.sum(0)), floats);
     bandwidth("transposed", compile(x -> x.transpose()), floats);
-    bandwidth("stencil", compile(x -> x.window(3, 3).keepEdges().mapFloat(n -> n.at(-1, 0) + n.at(1, 0) + n.at(0, -1) + n.at(0, 1))), floats);
+    bandwidth(
+        "stencil",
+        compile(x ->
+            x.window(3, 3)
+                .keepEdges()
+                .mapFloat(n -> n.at(-1, 0) + n.at(1, 0) + n.at(0, -1) + n.at(0, 1))),
+        floats);
     bandwidth("row_scans", compile(x -> x.cumsum(1)), floats);
     bandwidth("long_scan", compile(x -> x.flatten().cumsum()), floats);
   }
@@ -64,14 +74,19 @@ public final class OnGpu {
   /** Counts each operand and the result once. */
   private static void bandwidth(String name, Compiled function, NdArray... inputs) {
     Object[] arguments = Arrays.copyOf(inputs, inputs.length, Object[].class);
-    long bytes = Stream.concat(Stream.of(inputs), Stream.of(function.apply(arguments))).mapToLong(array -> array.size() * (array.dtype() == DType.F32 ? Float.BYTES : 1)).sum();
+    long bytes =
+        Stream.concat(Stream.of(inputs), Stream.of(function.apply(arguments)))
+            .mapToLong(array -> array.size() * (array.dtype() == DType.F32 ? Float.BYTES : 1))
+            .sum();
     System.out.println(name + " " + seconds(() -> function.apply(arguments)) + " " + bytes);
   }
 
   private static double seconds(Supplier<NdArray> job) {
-    return Timing.median(() -> {
-      job.get().eval();
-      Gpu.await();
-    }, WARM_UP_SECONDS);
+    return Timing.median(
+        () -> {
+          job.get().eval();
+          Gpu.await();
+        },
+        WARM_UP_SECONDS);
   }
 }

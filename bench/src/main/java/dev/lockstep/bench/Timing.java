@@ -24,11 +24,12 @@ final class Timing {
 
   /** The same when warming up began at the time {@code firstRun}. */
   static double warmMedian(Runnable run, long firstRun) {
-    return median(run, WARM_UP_SECONDS - secondsSince(firstRun)); }
+    return median(run, WARM_UP_SECONDS - secondsSince(firstRun));
+  }
 
-/** The same after a warm-up of so many seconds. */
-static double median(Runnable run, double warmUp) {
-for (long start = System.nanoTime(); secondsSince(start) < warmUp; ) {
+  /** The same after a warm-up of so many seconds. */
+  static double median(Runnable run, double warmUp) {
+    for (long start = System.nanoTime(); secondsSince(start) < warmUp; ) {
       seconds(run);
     }
     double[] times = new double[MAX_RUNS];

@@ -16,9 +16,6 @@ import static dev.lockstep.Lockstep.square;
 import static dev.lockstep.Lockstep.stack;
 import static dev.lockstep.Lockstep.where;
 
-import dev.lockstep.io.ArrayFiles;
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.lockstep.Axes;
 import dev.lockstep.Border;
 import dev.lockstep.Combiner;
@@ -33,7 +30,10 @@ import dev.lockstep.Scan;
 import dev.lockstep.Segments;
 import dev.lockstep.Similarity;
 import dev.lockstep.SparseMatrix;
+import dev.lockstep.io.ArrayFiles;
 import dev.lockstep.sparse.Solver;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -54,11 +54,14 @@ record Workload(List<String> inputs, Job job) {
   }
 
   Object[] read(Path folder) throws IOException {
-Object[] arrays = new Object[inputs.size()];
-for (int i = 0; i < arrays.length; i++) { arrays[i] = ArrayFiles.read(folder.resolve(inputs.get(i) + ".npy")); }
-return arrays; }
+    Object[] arrays = new Object[inputs.size()];
+    for (int i = 0; i < arrays.length; i++) {
+      arrays[i] = ArrayFiles.read(folder.resolve(inputs.get(i) + ".npy"));
+    }
+    return arrays;
+  }
 
-private static Workload of(Compiled function, String... inputs) {
+  private static Workload of(Compiled function, String... inputs) {
     return new Workload(
         List.of(inputs),
         new Job() {

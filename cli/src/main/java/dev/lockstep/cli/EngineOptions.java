@@ -27,7 +27,7 @@ final class EngineOptions {
       names = "--engine",
       paramLabel = "NAME",
       description =
-          "Where arrays are computed: cpu (the default), spark:MASTER or sim:NETWORK:PROCESSORS.")
+          "Where arrays are computed: cpu (the default), gpu, spark:MASTER or sim:NETWORK:PROCESSORS.")
   @Nullable String engine;
 
   @Option(
@@ -84,6 +84,7 @@ final class EngineOptions {
       return Settings.engine();
     }
     String name = engine != null ? engine : System.getProperty("lockstep.engine", "cpu");
+    name = name.equalsIgnoreCase("gpu") ? "gpu:" : name;
     if (!name.contains(":") && !suffix().isEmpty()) {
       throw new IllegalArgumentException(
           "--layout and --set need many processors, as with --engine sim:mesh:256");

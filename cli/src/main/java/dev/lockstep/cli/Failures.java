@@ -97,6 +97,8 @@ final class Failures {
             thrown.getMessage() != null
                 && (thrown instanceof IOException
                     || thrown instanceof IllegalArgumentException
+                    || thrown instanceof UnsupportedOperationException
+                    || thrown instanceof IndexOutOfBoundsException
                     || thrown instanceof ArithmeticException);
         String what = thrown.getMessage() == null ? kind : kind + ": " + thrown.getMessage();
         yield place

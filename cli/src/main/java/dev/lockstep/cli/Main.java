@@ -42,6 +42,7 @@ public final class Main {
     COMMANDS.put("solve", SolveCommand::new);
     COMMANDS.put("scale", ScaleCommand::new);
     COMMANDS.put("papers", PapersCommand::new);
+    COMMANDS.put("devices", DevicesCommand::new);
     COMMANDS.put("completion", CompletionCommand::new);
   }
 

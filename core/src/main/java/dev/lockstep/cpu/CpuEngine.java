@@ -1,6 +1,5 @@
 package dev.lockstep.cpu;
 
-import dev.lockstep.plan.Target;
 import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.cpu.loop.Vectorising;
 import dev.lockstep.engine.BoundedCache;
@@ -8,6 +7,7 @@ import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
 import dev.lockstep.graph.Program;
 import dev.lockstep.plan.Planner;
+import dev.lockstep.plan.Target;
 
 /** Runs plans on this machine's cores, as Java templates around generated loops. */
 public final class CpuEngine implements Engine {

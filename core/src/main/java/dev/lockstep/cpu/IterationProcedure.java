@@ -1,6 +1,5 @@
 package dev.lockstep.cpu;
 
-import dev.lockstep.plan.Target;
 import dev.lockstep.engine.Monitors;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Node;
@@ -12,6 +11,7 @@ import dev.lockstep.plan.PlanText;
 import dev.lockstep.plan.Planner;
 import dev.lockstep.plan.Skew;
 import dev.lockstep.plan.Stage;
+import dev.lockstep.plan.Target;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;

@@ -30,11 +30,10 @@ final class ProductTemplate implements Template {
 
   private static final int MAX_OWN_PITCH = 1 << 16;
 
-  private final Kernel.Product kernel;
   private final Loops loops;
   private final Buffer result;
   private final Buffer left;
-private final Buffer right;
+  private final Buffer right;
   private final Layout rows;
   private final Multiplication full;
   private final @Nullable Multiplication own;
@@ -46,9 +45,8 @@ private final Buffer right;
   private final int panelsInBlock;
 
   ProductTemplate(Kernel.Product kernel, Loops loops) {
-    this.kernel = kernel;
     this.loops = loops;
-this.right = Objects.requireNonNull(kernel.right().buffer());
+    this.right = Objects.requireNonNull(kernel.right().buffer());
     this.result = kernel.results().getFirst();
     this.left = Objects.requireNonNull(kernel.left().buffer());
     this.rows = kernel.left().layout();

@@ -44,7 +44,7 @@ public final class Monitors {
     return profiler;
   }
 
-  public static void profileWith(Profiler receiver) {
+  public static void profileWith(@Nullable Profiler receiver) {
     profiler = receiver;
   }
 

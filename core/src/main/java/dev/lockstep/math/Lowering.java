@@ -1,6 +1,5 @@
 package dev.lockstep.math;
 
-import java.util.function.Predicate;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
@@ -9,6 +8,7 @@ import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites a formula into operations that vector units have, with the same results. */
@@ -22,12 +22,18 @@ public final class Lowering {
         .rewrite(Lowering::avoidLongOperations);
   }
 
-  /** For a processor with scalar lanes, which has instructions for the terms that are {@code kept}. */
-public static Formula keeping(Formula formula, Predicate<Term> kept) {
-return Narrowing.apply(formula).rewrite((builder, term, operands) -> kept.test(term) ? builder.add(term.op(), term.type(), operands) : expand(builder, term, operands));
-}
+  /**
+   * For a processor with scalar lanes, which has instructions for the terms that are {@code kept}.
+   */
+  public static Formula keeping(Formula formula, Predicate<Term> kept) {
+    return Narrowing.apply(formula)
+        .rewrite((builder, term, operands) ->
+            kept.test(term)
+                ? builder.add(term.op(), term.type(), operands)
+                : expand(builder, term, operands));
+  }
 
-private static Expr expand(FormulaBuilder builder, Term term, List<Expr> operands) {
+  private static Expr expand(FormulaBuilder builder, Term term, List<Expr> operands) {
     return term.op() instanceof Op.Function function
         ? function.expand(operands)
         : builder.add(term.op(), term.type(), operands);

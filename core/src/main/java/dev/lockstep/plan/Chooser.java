@@ -8,13 +8,19 @@ import java.util.List;
 /** Picks the cheapest of several ways, and remembers the losers for {@code explain}. */
 public final class Chooser {
   private final List<Decision> decisions = new ArrayList<>();
-private final Target target;
+  private final Target target;
 
-public Chooser(Target target) { this.target = target; }
+  public Chooser(Target target) {
+    this.target = target;
+  }
 
-Target target() { return target; }
+  Target target() {
+    return target;
+  }
 
-boolean isForDevice() { return target == Target.DEVICE; }
+  boolean isForDevice() {
+    return target == Target.DEVICE;
+  }
 
   /** One way to do something, with any remark to show if it wins. */
   public record Option<T>(String name, Cost cost, T value, String remark) {
@@ -32,7 +38,13 @@ boolean isForDevice() { return target == Target.DEVICE; }
 
   /** Of equal options, the first wins. */
   public <T> T choose(String question, Shape shape, List<Option<T>> options) {
-    List<Option<T>> ranked = ranked(options.stream().map(each -> new Option<>(each.name(), target.priced(each.cost()), each.value(), each.remark())).toList());
+    List<Option<T>> ranked =
+        ranked(
+            options.stream()
+                .map(each ->
+                    new Option<>(
+                        each.name(), target.priced(each.cost()), each.value(), each.remark()))
+                .toList());
     decisions.add(new Decision(question, shape, ranked));
     return ranked.getFirst().value();
   }

@@ -232,9 +232,12 @@ final class Fuser {
   private Fused reduce(Step step, Node.Reduce reduce) {
     Shape shape = program.step(step.operands().getFirst()).shape();
     boolean isTiny = ReductionOrder.of(shape, reduce.axes(), reduce.monoid()).isTiny();
-    if (chooser.isForDevice()) { return reduce(Fused.together(shape, operands(step, shape)), reduce.monoid(), reduce.axes(), step); }
-for (int operand : step.operands()) {
-// A short reduction is one task, which would leave slow elements to one thread.
+    if (chooser.isForDevice()) {
+      return reduce(
+          Fused.together(shape, operands(step, shape)), reduce.monoid(), reduce.axes(), step);
+    }
+    for (int operand : step.operands()) {
+      // A short reduction is one task, which would leave slow elements to one thread.
       if (!isTiny && shape.size() <= MAX_UNSHARED && get(operand).formula().isUnpredictable()) {
         store(operand);
       }
@@ -355,7 +358,9 @@ for (int operand : step.operands()) {
                         && (operand.layout().isConstant()
                             || operand.layout().movedBy(-operand.layout().start()).isDense()));
     // A device gathers as easily as it loads, and would rather compute twice than store.
-return isPlain || (chooser.isForDevice() && !value.formula().isUnpredictable()) ? value : value.loadedFrom(fill(value));
+    return isPlain || (chooser.isForDevice() && !value.formula().isUnpredictable())
+        ? value
+        : value.loadedFrom(fill(value));
   }
 
   Buffer fill(Fused value) {

@@ -172,7 +172,11 @@ public sealed interface Kernel {
       return new Piece(
           Fused.together(first.shape(), pieces.stream().map(Piece::body).toList()),
           first,
-          pieces.stream().flatMap(piece -> piece.shifts().stream().map(shift -> shift + piece.place().start() - first.start())).toList());
+          pieces.stream()
+              .flatMap(piece ->
+                  piece.shifts().stream()
+                      .map(shift -> shift + piece.place().start() - first.start()))
+              .toList());
     }
   }
 
@@ -209,7 +213,8 @@ public sealed interface Kernel {
 
   /**
    * Windows along an axis, a block of {@code width} at a time. The body gives a state and the
-   * parameters, from operands as for a {@link Scan}. On cores the results are filled up to whole blocks.
+   * parameters, from operands as for a {@link Scan}. On cores the results are filled up to whole
+   * blocks.
    */
   record Blocks(Fused body, Formula merge, int axis, long width, List<Buffer> results)
       implements Kernel {
@@ -264,7 +269,9 @@ public sealed interface Kernel {
   }
 
   /**
-   * Matrix products. On cores each row of {@code left} is consecutive, the columns of {@code right} are laid out in panels, as [batch, panel, row, column], and the results' rows fill whole panels too. A device takes both as they lie.
+   * Matrix products. On cores each row of {@code left} is consecutive, the columns of {@code right}
+   * are laid out in panels, as [batch, panel, row, column], and the results' rows fill whole panels
+   * too. A device takes both as they lie.
    */
   record Product(Operand left, Operand right, List<Buffer> results) implements Kernel {
     /** So many terms are added in order, from zero, and then to the sum of those before. */

@@ -10,7 +10,8 @@ import java.util.List;
  * @param inputs how many of the buffers are inputs
  * @param outputs for each output of the program, a buffer that is no input
  */
-public record Plan(Target target,
+public record Plan(
+    Target target,
     List<Buffer> buffers,
     int inputs,
     List<Buffer> outputs,

@@ -32,15 +32,19 @@ public final class PlanText {
   public static String of(Plan plan, String engine, Function<Kernel, List<String>> notes) {
     PlanText writer = new PlanText(plan);
     String stages = writer.isOnCores() ? " in " + count(plan.stages().size(), "stage") : "";
-writer.line(0, "%s%s, on %s", count(plan.kernels().size(), "kernel"), stages, engine);
+    writer.line(0, "%s%s, on %s", count(plan.kernels().size(), "kernel"), stages, engine);
     for (int i = 0; i < plan.stages().size(); i++) {
       Stage stage = plan.stages().get(i);
-      if (writer.isOnCores()) { writer.line( 0, "stage %d: %s%s",
-          i + 1,
-          stage.root() instanceof Kernel.Whole ? "whole" : count(stage.tiles(), "tile"),
-          stage.splitsReduction()
-              ? ", split along the reduction"
-              : stage.slides() ? ", sliding" : ""); }
+      if (writer.isOnCores()) {
+        writer.line(
+            0,
+            "stage %d: %s%s",
+            i + 1,
+            stage.root() instanceof Kernel.Whole ? "whole" : count(stage.tiles(), "tile"),
+            stage.splitsReduction()
+                ? ", split along the reduction"
+                : stage.slides() ? ", sliding" : "");
+      }
       for (Kernel kernel : stage.kernels()) {
         writer.kernel(kernel, stage.feeders().contains(kernel));
         notes.apply(kernel).forEach(note -> writer.line(2, "%s", note));
@@ -60,9 +64,7 @@ writer.line(0, "%s%s, on %s", count(plan.kernels().size(), "kernel"), stages, en
             result.shape(),
             stage.kernels().stream()
                 .map(kernel ->
-                    kernel instanceof Kernel.Elementwise
-                        ? "map"
-                        : writer.briefKind(kernel))
+                    kernel instanceof Kernel.Elementwise ? "map" : writer.briefKind(kernel))
                 .collect(joining(" > ")),
             stage.root().bodies().stream()
                 .max(Comparator.comparingLong(body -> body.shape().size()))
@@ -71,14 +73,21 @@ writer.line(0, "%s%s, on %s", count(plan.kernels().size(), "kernel"), stages, en
   }
 
   /** A device's engine has its own orders and tiles, and tells of them in its notes. */
-private boolean isOnCores() { return plan.target() == Target.CORES; }
+  private boolean isOnCores() {
+    return plan.target() == Target.CORES;
+  }
 
-private void kernel(Kernel kernel, boolean feeder) {
+  private void kernel(Kernel kernel, boolean feeder) {
     String results =
         kernel.results().stream()
             .map(b -> name(b) + " " + b.type() + " " + b.shape())
             .collect(joining(", "));
-    line(1, "%s = %s%s", results, isOnCores() ? kind(kernel) : briefKind(kernel), feeder ? ", kept in cache" : "");
+    line(
+        1,
+        "%s = %s%s",
+        results,
+        isOnCores() ? kind(kernel) : briefKind(kernel),
+        feeder ? ", kept in cache" : "");
     // Pieces with one formula, such as the edges of a padded array, are shown by the largest.
     Set<Formula> shown = new HashSet<>();
     kernel.bodies().stream()
@@ -98,9 +107,13 @@ private void kernel(Kernel kernel, boolean feeder) {
             line(2, "a lambda was not lifted, and is called for each element: %s", reason));
   }
 
-  private String briefKind(Kernel kernel) { return kernel instanceof Kernel.Call ? kind(kernel) : kind(kernel).replaceFirst(", [a-z].*", ""); }
+  private String briefKind(Kernel kernel) {
+    return kernel instanceof Kernel.Call
+        ? kind(kernel)
+        : kind(kernel).replaceFirst(", [a-z].*", "");
+  }
 
-private String kind(Kernel kernel) {
+  private String kind(Kernel kernel) {
     return switch (kernel) {
       case Kernel.Elementwise map -> map.isWhole() ? "map" : count(map.pieces().size(), "piece");
       case Kernel.Reduction reduction -> reduction(reduction);

@@ -7,11 +7,14 @@ import java.util.List;
 public final class Planner {
   private Planner() {}
 
-  public static Plan plan(Program program, Target target) { Chooser chooser = new Chooser(target); return arrange(fuse(program, chooser), chooser);
+  public static Plan plan(Program program, Target target) {
+    Chooser chooser = new Chooser(target);
+    return arrange(fuse(program, chooser), chooser);
   }
 
   /** The plan for one turn of a loop. */
-  public static Plan body(Kernel.Iteration iteration, Target target) { Chooser chooser = new Chooser(target);
+  public static Plan body(Kernel.Iteration iteration, Target target) {
+    Chooser chooser = new Chooser(target);
     Fuser.Result fused = fuse(iteration.loop().body(), chooser);
     BitPacking packing = iteration.packing();
     return arrange(packing == null ? fused : BitSlicer.slice(fused, packing), chooser);
@@ -21,8 +24,15 @@ public final class Planner {
     return Splicer.splice(Fuser.fuse(Simplifier.simplify(program), chooser));
   }
 
-  private static Plan arrange(Fuser.Result fused, Chooser chooser) { List<Kernel> kernels = Siblings.merge(fused.kernels());
+  private static Plan arrange(Fuser.Result fused, Chooser chooser) {
+    List<Kernel> kernels = Siblings.merge(fused.kernels());
     List<Stage> stages = Tiler.stages(kernels, fused.outputs(), chooser);
-    return new Plan(chooser.target(), fused.buffers(), fused.inputs(), fused.outputs(), stages, chooser.decisions());
+    return new Plan(
+        chooser.target(),
+        fused.buffers(),
+        fused.inputs(),
+        fused.outputs(),
+        stages,
+        chooser.decisions());
   }
 }

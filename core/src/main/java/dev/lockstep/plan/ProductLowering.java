@@ -17,31 +17,35 @@ final class ProductLowering {
   static Fused lower(Fuser fuser, Fused left, Fused right, Shape shape) {
     ScalarType type = left.formula().resultType(0);
     if (fuser.chooser.isForDevice()) {
-Buffer result = fuser.newBuffer(type, shape);
-fuser.add(new Kernel.Product(stored(fuser, left), stored(fuser, right), List.of(result)));
-return Fused.of(Operand.whole(result, type.range()));
-}
-Buffer panels = panels(fuser, right, type);
+      Buffer result = fuser.newBuffer(type, shape);
+      fuser.add(new Kernel.Product(stored(fuser, left), stored(fuser, right), List.of(result)));
+      return Fused.of(Operand.whole(result, type.range()));
+    }
+    Buffer panels = panels(fuser, right, type);
     Buffer result =
         fuser.newBuffer(type, shape.with(2, panels.shape().extent(1) * panels.shape().extent(3)));
-    fuser.add(new Kernel.Product(rows(fuser, left), Operand.whole(panels, type.range()), List.of(result)));
+    fuser.add(
+        new Kernel.Product(
+            rows(fuser, left), Operand.whole(panels, type.range()), List.of(result)));
     return Fused.of(Operand.whole(result, type.range())).view(Affine.identity(3), shape);
   }
 
   /** Where it lies, if each row is consecutive there. */
   private static Operand rows(Fuser fuser, Fused left) {
     Operand source = stored(fuser, left);
-return source.layout().stride(2) == 1 || source.layout().isDense() ? source : filled(fuser, left);
-}
+    return source.layout().stride(2) == 1 || source.layout().isDense()
+        ? source
+        : filled(fuser, left);
+  }
 
-private static Operand stored(Fuser fuser, Fused value) {
-Operand source = value.isCopy() ? value.operands().getFirst() : null;
-return source != null && source.buffer() != null ? source : filled(fuser, value);
-}
+  private static Operand stored(Fuser fuser, Fused value) {
+    Operand source = value.isCopy() ? value.operands().getFirst() : null;
+    return source != null && source.buffer() != null ? source : filled(fuser, value);
+  }
 
-private static Operand filled(Fuser fuser, Fused value) {
-return Operand.whole(fuser.fill(value), value.formula().resultRange(0));
-}
+  private static Operand filled(Fuser fuser, Fused value) {
+    return Operand.whole(fuser.fill(value), value.formula().resultRange(0));
+  }
 
   private static Buffer panels(Fuser fuser, Fused right, ScalarType type) {
     long panel = Kernel.Product.panel(type);

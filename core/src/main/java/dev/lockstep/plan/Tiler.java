@@ -81,7 +81,9 @@ final class Tiler {
 
   /** The stage with one more feeder, or null if that kernel is better run on its own. */
   private static @Nullable Stage feeding(Stage stage, Kernel kernel, Chooser chooser) {
-    if (chooser.isForDevice() || kernel.evaluations() < MIN_TILES * TILE || !canFeed(stage, kernel)) {
+    if (chooser.isForDevice()
+        || kernel.evaluations() < MIN_TILES * TILE
+        || !canFeed(stage, kernel)) {
       return null;
     }
     List<Kernel> feeders = new ArrayList<>(stage.feeders());

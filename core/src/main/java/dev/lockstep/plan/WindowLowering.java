@@ -1,12 +1,12 @@
 package dev.lockstep.plan;
 
-import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program.Step;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Windowing;
 import dev.lockstep.plan.Chooser.Option;
+import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.schedule.Schedule;
 import dev.lockstep.schedule.Schedules;
 import java.util.ArrayList;
@@ -24,12 +24,12 @@ final class WindowLowering {
   private static final int MAX_ONE_BY_ONE = 16;
 
   /** A device keeps a window's elements, and more than as many again, in local memory. */
-private static final int MAX_LOCAL_BYTES = Target.LOCAL_BYTES / 3;
+  private static final int MAX_LOCAL_BYTES = Target.LOCAL_BYTES / 3;
 
-private static final int LEAST_TILE = 256;
-private static final int MIN_LOCAL_WIDTH = 8;
+  private static final int LEAST_TILE = 256;
+  private static final int MIN_LOCAL_WIDTH = 8;
 
-private final Fuser fuser;
+  private final Fuser fuser;
   private final Node.Window window;
   private final Shape shape;
   private final int parts;
@@ -54,13 +54,16 @@ private final Fuser fuser;
 
   private List<Windowing> methods() {
     long width = window.size().size();
-int bytes = window.merge().resultTypes().stream().mapToInt(ScalarType::bytes).sum();
-boolean blocksFit = !fuser.chooser.isForDevice() || Math.max(width, LEAST_TILE) * bytes <= MAX_LOCAL_BYTES;
-if (window.method() != null && (window.method() != Windowing.BLOCKS || blocksFit)) { return List.of(window.method()); }
-if (fuser.chooser.isForDevice() && blocksFit && width >= MIN_LOCAL_WIDTH) {
-// It is the only way that passes through memory once.
-return List.of(Windowing.BLOCKS);
-}
+    int bytes = window.merge().resultTypes().stream().mapToInt(ScalarType::bytes).sum();
+    boolean blocksFit =
+        !fuser.chooser.isForDevice() || Math.max(width, LEAST_TILE) * bytes <= MAX_LOCAL_BYTES;
+    if (window.method() != null && (window.method() != Windowing.BLOCKS || blocksFit)) {
+      return List.of(window.method());
+    }
+    if (fuser.chooser.isForDevice() && blocksFit && width >= MIN_LOCAL_WIDTH) {
+      // It is the only way that passes through memory once.
+      return List.of(Windowing.BLOCKS);
+    }
     List<Windowing> methods = new ArrayList<>();
     if (width <= MAX_ONE_BY_ONE) {
       methods.add(Windowing.COMMUTATIVE);
@@ -110,7 +113,10 @@ return List.of(Windowing.BLOCKS);
     Shape source = operands.getFirst().shape();
     Fused body = Fused.together(source, operands.stream().map(fuser::plain).toList());
     long width = window.size().size();
-    Shape whole = fuser.chooser.isForDevice() ? shape : shape.with(axis(), Math.ceilDiv(shape.extent(axis()), width) * width);
+    Shape whole =
+        fuser.chooser.isForDevice()
+            ? shape
+            : shape.with(axis(), Math.ceilDiv(shape.extent(axis()), width) * width);
     List<Buffer> results =
         window.merge().resultTypes().stream().map(type -> fuser.newBuffer(type, whole)).toList();
     fuser.add(new Kernel.Blocks(body, window.merge(), axis(), width, results));

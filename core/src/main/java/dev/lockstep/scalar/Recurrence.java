@@ -112,8 +112,9 @@ public record Recurrence(
       List<Expr> total = states.subList(states.size() / 2, states.size());
       List<Expr> both = restarted(states, total.getLast(), x);
       both.addAll(total.subList(0, monoid.state().size()));
-      Expr restarts = segmented ? states.get(states.size() / 2 - 1).or(total.getLast()) : total.getLast();
-return withFlag(monoid.merge().on(both, elements(x)), restarts);
+      Expr restarts =
+          segmented ? states.get(states.size() / 2 - 1).or(total.getLast()) : total.getLast();
+      return withFlag(monoid.merge().on(both, elements(x)), restarts);
     }
   }
 }

@@ -1,8 +1,9 @@
 package dev.lockstep.gpu;
 
 import dev.lockstep.gpu.driver.Device;
-import java.util.List;
 import dev.lockstep.gpu.driver.OpenCl;
+import java.util.List;
+
 /** The devices behind {@code Lockstep.withEngine("gpu", ...)}. */
 public final class Gpu {
   private Gpu() {}
@@ -16,7 +17,15 @@ public final class Gpu {
    * @param memory in bytes
    * @param largestArray in bytes
    */
-  public record Info(int index, String name, String driver, boolean isGpu, int units, long memory, long largestArray, boolean hasDoubles) {}
+  public record Info(
+      int index,
+      String name,
+      String driver,
+      boolean isGpu,
+      int units,
+      long memory,
+      long largestArray,
+      boolean hasDoubles) {}
 
   /** All that the installed OpenCL drivers offer, which may be none. */
   public static List<Info> devices() {

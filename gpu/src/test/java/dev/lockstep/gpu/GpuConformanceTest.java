@@ -2,10 +2,10 @@ package dev.lockstep.gpu;
 
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.lockstep.engine.Engine;
-import java.util.List;
-import dev.lockstep.engine.Settings;
 import dev.lockstep.conformance.EngineConformance;
+import dev.lockstep.engine.Engine;
+import dev.lockstep.engine.Settings;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 
 /** The suites on the first GPU, or else on PoCL. */

@@ -1,15 +1,16 @@
 package dev.lockstep.gpu.code;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import dev.lockstep.plan.Buffer;
 import dev.lockstep.gpu.driver.Device;
-import dev.lockstep.plan.Kernel;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.graph.Shape;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The launches that carry out one kernel of a plan, and what {@code explain} says of them. */
 public final class Code {
   /** Enough groups to keep any device busy. No result depends on the device at hand. */
@@ -26,9 +27,13 @@ public final class Code {
   private Code(Kernel kernel) {
     this.hasLongIndices =
         Stream.of(
-                Stream.concat(kernel.sources().stream(), kernel.results().stream()).map(buffer -> buffer.shape().size()),
+                Stream.concat(kernel.sources().stream(), kernel.results().stream())
+                    .map(buffer -> buffer.shape().size()),
                 kernel.bodies().stream().map(body -> body.shape().size()),
-                kernel.bodies().stream().flatMap(body -> body.operands().stream()).filter(operand -> operand.buffer() == null).map(operand -> operand.range().max()))
+                kernel.bodies().stream()
+                    .flatMap(body -> body.operands().stream())
+                    .filter(operand -> operand.buffer() == null)
+                    .map(operand -> operand.range().max()))
             .flatMap(sizes -> sizes)
             .anyMatch(size -> size >= INT_INDICES);
   }
@@ -38,7 +43,13 @@ public final class Code {
     Code code = new Code(kernel);
     switch (kernel) {
       case Kernel.Elementwise map -> MapCode.add(code, map);
-      case Kernel.Reduction reduction -> ReductionCode.add(code, reduction.body(), reduction.order().reduced(), reduction.monoid(), reduction.results());
+      case Kernel.Reduction reduction ->
+          ReductionCode.add(
+              code,
+              reduction.body(),
+              reduction.order().reduced(),
+              reduction.monoid(),
+              reduction.results());
       case Kernel.Scan scan -> Sequences.addScan(code, scan);
       case Kernel.Pack pack -> Sequences.addPack(code, pack);
       case Kernel.Blocks blocks -> WindowCode.add(code, blocks);

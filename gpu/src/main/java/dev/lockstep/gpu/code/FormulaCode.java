@@ -1,21 +1,22 @@
 package dev.lockstep.gpu.code;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.BitSet;
+import dev.lockstep.math.Lowering;
+import dev.lockstep.math.MathFunction;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.scalar.Formula;
-import java.util.HashMap;
-import java.util.function.IntFunction;
-import java.util.List;
-import dev.lockstep.math.Lowering;
-import java.util.Map;
-import dev.lockstep.math.MathFunction;
-import java.util.Objects;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
+
 /** Writes a formula as statements. What only a rare case needs is written inside its branch. */
 final class FormulaCode {
   private final Source source;
@@ -27,7 +28,12 @@ final class FormulaCode {
 
   private final Map<Integer, List<String>> loops;
 
-  private FormulaCode(Source source, List<Term> terms, IntFunction<String> arguments, Map<Integer, String> values, Map<Integer, List<String>> loops) {
+  private FormulaCode(
+      Source source,
+      List<Term> terms,
+      IntFunction<String> arguments,
+      Map<Integer, String> values,
+      Map<Integer, List<String>> loops) {
     this.source = source;
     this.terms = terms;
     this.arguments = arguments;
@@ -38,7 +44,8 @@ final class FormulaCode {
   /** Only the arguments that are used are asked for. */
   static List<String> write(Source source, Formula formula, IntFunction<String> arguments) {
     Formula lowered = Lowering.keeping(formula, Operators::has);
-    return new FormulaCode(source, lowered.terms(), arguments, Map.of(), Map.of()).need(lowered.results());
+    return new FormulaCode(source, lowered.terms(), arguments, Map.of(), Map.of())
+        .need(lowered.results());
   }
 
   @SafeVarargs
@@ -72,10 +79,18 @@ final class FormulaCode {
     ScalarType type = term.type();
     List<Integer> operands = term.operands();
     return switch (term.op()) {
-      case Op.Argument argument -> type == ScalarType.REFERENCE ? arguments.apply(argument.index()) : let(type, arguments.apply(argument.index()));
+      case Op.Argument argument ->
+          type == ScalarType.REFERENCE
+              ? arguments.apply(argument.index())
+              : let(type, arguments.apply(argument.index()));
       case Op.Literal literal -> Types.literal(type, literal);
-      case Primitive primitive -> let(type, Operators.primitive(primitive, terms.get(operands.getLast()).type(), type, known(operands)));
-      case Op.Function function -> let(type, Operators.function((MathFunction) function, type, known(operands)));
+      case Primitive primitive ->
+          let(
+              type,
+              Operators.primitive(
+                  primitive, terms.get(operands.getLast()).type(), type, known(operands)));
+      case Op.Function function ->
+          let(type, Operators.function((MathFunction) function, type, known(operands)));
       case Op.Lookup _ -> let(type, lookup(known(operands)));
       case Op.Repeat repeat -> {
         loops.put(at, repeat(repeat, known(operands)));
@@ -83,9 +98,13 @@ final class FormulaCode {
       }
       case Op.Part part -> Objects.requireNonNull(loops.get(operands.getFirst())).get(part.index());
       case Op.Shortcut _ -> guard(term, (value, x) -> source.line("%s = %s;", value, x.getFirst()));
-      case Op.Escape escape -> guard(term, (value, x) -> source.line("%s = %s;", value, Operators.escape(source, escape, x)));
+      case Op.Escape escape ->
+          guard(
+              term,
+              (value, x) -> source.line("%s = %s;", value, Operators.escape(source, escape, x)));
       case Op.Check check -> guard(term, (_, x) -> fail(check, x));
-      case Op.Call call -> guard(term, (_, x) -> call(call, operands.subList(3, operands.size()), x));
+      case Op.Call call ->
+          guard(term, (_, x) -> call(call, operands.subList(3, operands.size()), x));
     };
   }
 
@@ -98,48 +117,77 @@ final class FormulaCode {
     List<Integer> operands = term.operands();
     List<String> first = known(operands.subList(0, 2));
     String value = let(term.type(), first.get(1));
-    source.when(first.get(0), () -> rarely.accept(value, new FormulaCode(source, terms, arguments, values, loops).need(operands.subList(2, operands.size()))));
+    source.when(
+        first.get(0),
+        () ->
+            rarely.accept(
+                value,
+                new FormulaCode(source, terms, arguments, values, loops)
+                    .need(operands.subList(2, operands.size()))));
     return value;
   }
 
   private String lookup(List<String> x) {
     Buffer table = source.referent(x.get(0));
-    return "%s[min((uint) %s, (uint) %s)]".formatted(source.reading(table), x.get(1), source.number(Math.clamp(table.shape().size() - 1, 0, Integer.MAX_VALUE)));
+    return "%s[min((uint) %s, (uint) %s)]"
+        .formatted(
+            source.reading(table),
+            x.get(1),
+            source.number(Math.clamp(table.shape().size() - 1, 0, Integer.MAX_VALUE)));
   }
 
   private List<String> repeat(Op.Repeat repeat, List<String> x) {
     List<ScalarType> types = repeat.body().resultTypes().subList(1, repeat.parts() + 1);
     List<String> state = source.variables(types, x);
-    source.block("while (true)", () -> {
-      List<String> next = write(source, repeat.body(), state, x.subList(state.size(), x.size()));
-      source.line("if (!%s) break;", next.getFirst());
-      source.assign(types, state, next.subList(1, next.size()));
-    });
+    source.block(
+        "while (true)",
+        () -> {
+          List<String> next =
+              write(source, repeat.body(), state, x.subList(state.size(), x.size()));
+          source.line("if (!%s) break;", next.getFirst());
+          source.assign(types, state, next.subList(1, next.size()));
+        });
     return state;
   }
 
   private void fail(Op.Check check, List<String> facts) {
-    source.line("fail(faults, n.of[0], %s, %s, (long) %s, (long) %s);", facts.getFirst(), source.hazard(new Hazard.Check(check)), facts.size() > 1 ? facts.get(1) : 0, facts.size() > 2 ? facts.get(2) : 0);
+    source.line(
+        "fail(faults, n.of[0], %s, %s, (long) %s, (long) %s);",
+        facts.getFirst(),
+        source.hazard(new Hazard.Check(check)),
+        facts.size() > 1 ? facts.get(1) : 0,
+        facts.size() > 2 ? facts.get(2) : 0);
   }
 
   /** {@code x} is the function, and then the arguments. */
   private void call(Op.Call call, List<Integer> positions, List<String> x) {
     if (call.opaque() != null) {
-      throw new UnsupportedOperationException("a GPU cannot call Java, and a lambda was not lifted: " + call.opaque().reason());
+      throw new UnsupportedOperationException(
+          "a GPU cannot call Java, and a lambda was not lifted: " + call.opaque().reason());
     }
     List<Hazard.Argument> passed = new ArrayList<>();
     for (int at : positions) {
       ScalarType type = terms.get(at).type();
-      passed.add(new Hazard.Argument(type, type == ScalarType.REFERENCE ? source.referent(x.get(1 + passed.size())) : null));
+      passed.add(
+          new Hazard.Argument(
+              type,
+              type == ScalarType.REFERENCE ? source.referent(x.get(1 + passed.size())) : null));
     }
-    int hazard = source.hazard(new Hazard.Call(call.result(), source.referent(x.getFirst()), passed));
-    source.when("claims_call(faults, n.of[0], %s)".formatted(hazard), () -> {
-      for (int i = 0; i < passed.size() && Hazard.CALL + 1 + i < Hazard.WORDS; i++) {
-        ScalarType type = passed.get(i).type();
-        if (type != ScalarType.REFERENCE) {
-          source.line("faults[%s] = %s(%s);", Hazard.CALL + 1 + i, type.isFloat() ? "as_" + Types.unsigned(type) : "(long) ", x.get(1 + i));
-        }
-      }
-    });
+    int hazard =
+        source.hazard(new Hazard.Call(call.result(), source.referent(x.getFirst()), passed));
+    source.when(
+        "claims_call(faults, n.of[0], %s)".formatted(hazard),
+        () -> {
+          for (int i = 0; i < passed.size() && Hazard.CALL + 1 + i < Hazard.WORDS; i++) {
+            ScalarType type = passed.get(i).type();
+            if (type != ScalarType.REFERENCE) {
+              source.line(
+                  "faults[%s] = %s(%s);",
+                  Hazard.CALL + 1 + i,
+                  type.isFloat() ? "as_" + Types.unsigned(type) : "(long) ",
+                  x.get(1 + i));
+            }
+          }
+        });
   }
 }

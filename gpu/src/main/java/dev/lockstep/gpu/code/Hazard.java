@@ -1,10 +1,11 @@
 package dev.lockstep.gpu.code;
 
 import dev.lockstep.plan.Buffer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.ScalarType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A place in a kernel where the data can be at fault. Kernels report to a record of 64-bit words
  * that start as all ones, and carry on. The first launch to report puts its ticket in the record,

@@ -2,6 +2,7 @@ package dev.lockstep.gpu.code;
 
 import java.util.List;
 import java.util.stream.Stream;
+
 /** States and results are lists, which are often put side by side. */
 final class Lists {
   private Lists() {}

@@ -1,20 +1,32 @@
 package dev.lockstep.gpu.code;
 
-import java.util.List;
 import dev.lockstep.math.MathFunction;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
-import java.util.Set;
 import dev.lockstep.scalar.Term;
-/** The scalar operations as expressions of OpenCL C, with Java's meaning where C has another or none. */
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The scalar operations as expressions of OpenCL C, with Java's meaning where C has another or
+ * none.
+ */
 final class Operators {
-  private static final Set<Op> ROUNDINGS = Set.of(MathFunction.RINT, MathFunction.FLOOR, MathFunction.CEIL, MathFunction.TRUNC);
-  private static final Set<Op> DIVISIONS = Set.of(MathFunction.QUOTIENT, MathFunction.REMAINDER, MathFunction.FLOOR_DIV, MathFunction.FLOOR_MOD);
+  private static final Set<Op> ROUNDINGS =
+      Set.of(MathFunction.RINT, MathFunction.FLOOR, MathFunction.CEIL, MathFunction.TRUNC);
+  private static final Set<Op> DIVISIONS =
+      Set.of(
+          MathFunction.QUOTIENT,
+          MathFunction.REMAINDER,
+          MathFunction.FLOOR_DIV,
+          MathFunction.FLOOR_MOD);
 
   private Operators() {}
 
-  /** Whether a function has an exact form here. The others are expanded, and so give the CPU's bits. */
+  /**
+   * Whether a function has an exact form here. The others are expanded, and so give the CPU's bits.
+   */
   static boolean has(Term term) {
     return (term.type().isFloat() ? ROUNDINGS : DIVISIONS).contains(term.op());
   }
@@ -42,8 +54,14 @@ final class Operators {
           case DIV -> "$a / $b";
           case NEG -> floats ? "-$a" : "-($U) $a";
           case ABS -> floats ? "fabs($a)" : "$a < 0 ? -($U) $a : ($U) $a";
-          case MIN -> floats ? "$a == $b ? as_$T(as_$U($a) | as_$U($b)) : ($a < $b) | ($a != $a) ? $a : $b" : "$a < $b ? $a : $b";
-          case MAX -> floats ? "$a == $b ? as_$T(as_$U($a) & as_$U($b)) : ($a > $b) | ($a != $a) ? $a : $b" : "$a > $b ? $a : $b";
+          case MIN ->
+              floats
+                  ? "$a == $b ? as_$T(as_$U($a) | as_$U($b)) : ($a < $b) | ($a != $a) ? $a : $b"
+                  : "$a < $b ? $a : $b";
+          case MAX ->
+              floats
+                  ? "$a == $b ? as_$T(as_$U($a) & as_$U($b)) : ($a > $b) | ($a != $a) ? $a : $b"
+                  : "$a > $b ? $a : $b";
           case SQRT -> "sqrt($a)";
           case FMA -> "fma($a, $b, $c)";
           case AND -> "$a & $b";
@@ -58,7 +76,12 @@ final class Operators {
           case LT -> "$a < $b";
           case LE -> "$a <= $b";
           case SELECT -> "$a ? $b : $c";
-          case CAST -> !floats || result.isFloat() ? "$a" : "$a != $a ? 0 : convert_" + (result == ScalarType.I64 ? "long" : "int") + "_sat($a)";
+          case CAST ->
+              !floats || result.isFloat()
+                  ? "$a"
+                  : "$a != $a ? 0 : convert_"
+                      + (result == ScalarType.I64 ? "long" : "int")
+                      + "_sat($a)";
           case BITCAST -> "as_" + Types.name(result) + "($a)";
         };
     return filled(format, operand, x);
@@ -95,6 +118,8 @@ final class Operators {
         };
     String call = function + "(" + String.join(", ", x) + ")";
     // Java gives NaN for one to a power that is not finite.
-    return function.equals("pow") ? "fabs(%1$s) == 1 && !isfinite(%2$s) ? NAN : %3$s".formatted(x.get(0), x.get(1), call) : call;
+    return function.equals("pow")
+        ? "fabs(%1$s) == 1 && !isfinite(%2$s) ? NAN : %3$s".formatted(x.get(0), x.get(1), call)
+        : call;
   }
 }

@@ -1,17 +1,18 @@
 package dev.lockstep.gpu.code;
 
 import static dev.lockstep.gpu.driver.Device.THREADS;
+
+import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Fused;
-import java.util.Iterator;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Layout;
-import java.util.List;
-import dev.lockstep.scalar.Monoids;
-import java.util.Objects;
 import dev.lockstep.plan.Operand;
+import dev.lockstep.scalar.Monoids;
 import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
 
 /** Sets up the kernels for dense and sparse products. */
 final class ProductCode {
@@ -67,15 +68,30 @@ final class ProductCode {
     defineOperand(source, "RIGHT", product.right(), batch.low(), 1);
     source.insert("product");
     code.launch(source, parts * tiles);
-    code.note("tiles of %s x %s in local memory%s", height, across * BLOCK_WIDTH, parts == 1 ? "" : ", for each of " + parts + " parts of the terms");
+    code.note(
+        "tiles of %s x %s in local memory%s",
+        height,
+        across * BLOCK_WIDTH,
+        parts == 1 ? "" : ", for each of " + parts + " parts of the terms");
     if (parts > 1) {
-      ReductionCode.add(code, Fused.of(Operand.whole(target, type.range())), List.of(0), Monoids.SUM.over(type), product.results());
+      ReductionCode.add(
+          code,
+          Fused.of(Operand.whole(target, type.range())),
+          List.of(0),
+          Monoids.SUM.over(type),
+          product.results());
     }
   }
 
-  private static void defineOperand(Source source, String name, Operand operand, String batch, int terms) {
+  private static void defineOperand(
+      Source source, String name, Operand operand, String batch, int terms) {
     Layout layout = operand.layout();
-    source.define(name + "(i, j)", "%s[%s]".formatted(source.reading(Objects.requireNonNull(operand.buffer())), Site.origin(source).with(0, batch).with(1, "i").with(2, "j").offset(layout)));
+    source.define(
+        name + "(i, j)",
+        "%s[%s]"
+            .formatted(
+                source.reading(Objects.requireNonNull(operand.buffer())),
+                Site.origin(source).with(0, batch).with(1, "i").with(2, "j").offset(layout)));
     source.define(name + "_RUNS_ALONG_TERMS", Math.abs(layout.stride(terms)) == 1);
   }
 
@@ -84,7 +100,11 @@ final class ProductCode {
     long rows = result.shape().extent(0);
     long width = result.shape().size() / rows;
     long entries = call.operands().get(1).shape().size();
-    int lanes = width > 1 ? 1 : Integer.highestOneBit(Math.clamp(entries / rows / ENTRIES_FOR_A_LANE, 1, MAX_ROW_LANES));
+    int lanes =
+        width > 1
+            ? 1
+            : Integer.highestOneBit(
+                Math.clamp(entries / rows / ENTRIES_FOR_A_LANE, 1, MAX_ROW_LANES));
     Source source = code.source();
     Iterator<Buffer> operands = call.operands().iterator();
     for (String name : List.of("OFFSETS", "COLUMNS", "VALUES", "DENSE")) {

@@ -1,16 +1,17 @@
 package dev.lockstep.gpu.code;
 
 import static dev.lockstep.gpu.driver.Device.THREADS;
+
+import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Buffer;
-import java.util.Comparator;
 import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Layout;
-import java.util.List;
-import dev.lockstep.scalar.Monoid;
-import java.util.Objects;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Target;
+import dev.lockstep.scalar.Monoid;
+import dev.lockstep.scalar.ScalarType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
 
 /**
  * Reductions. Each lane takes a share of a result's elements, and the lanes are merged in local
@@ -52,7 +53,8 @@ final class ReductionCode {
     this.count = results.getFirst().shape().size();
   }
 
-  static void add(Code code, Fused body, List<Integer> reduced, Monoid monoid, List<Buffer> results) {
+  static void add(
+      Code code, Fused body, List<Integer> reduced, Monoid monoid, List<Buffer> results) {
     List<Integer> kept = body.shape().axesOtherThan(reduced);
     ReductionCode reduction = new ReductionCode(code, body, monoid, results);
     Elements elements =
@@ -63,8 +65,13 @@ final class ReductionCode {
           }
 
           @Override
-          public List<String> step(Site result, String index, List<String> state, boolean isInHead) {
-            return FormulaCode.write(result.source(), isInHead ? monoid.steps().any() : monoid.steps().laterInOrder(), state, result.at(body, reduced, index).evaluate(body));
+          public List<String> step(
+              Site result, String index, List<String> state, boolean isInHead) {
+            return FormulaCode.write(
+                result.source(),
+                isInHead ? monoid.steps().any() : monoid.steps().laterInOrder(),
+                state,
+                result.at(body, reduced, index).evaluate(body));
           }
 
           @Override
@@ -79,22 +86,32 @@ final class ReductionCode {
   private static boolean runsAlong(Fused body, List<Integer> reduced, List<Integer> kept) {
     return body.streams().stream()
         .filter(operand -> operand.buffer() != null)
-        .max(Comparator.comparingDouble(operand -> Objects.requireNonNull(operand.buffer()).bytes()))
-        .map(operand -> leastStride(operand.layout(), reduced) < leastStride(operand.layout(), kept))
+        .max(
+            Comparator.comparingDouble(operand -> Objects.requireNonNull(operand.buffer()).bytes()))
+        .map(
+            operand -> leastStride(operand.layout(), reduced) < leastStride(operand.layout(), kept))
         .orElse(true);
   }
 
   private static long leastStride(Layout layout, List<Integer> axes) {
-    return axes.stream().mapToLong(axis -> Math.abs(layout.stride(axis))).filter(stride -> stride > 0).min().orElse(Long.MAX_VALUE);
+    return axes.stream()
+        .mapToLong(axis -> Math.abs(layout.stride(axis)))
+        .filter(stride -> stride > 0)
+        .min()
+        .orElse(Long.MAX_VALUE);
   }
 
   private Team team(long length, boolean runsAlong) {
     boolean fitsLocally = Types.bytes(types) * THREADS <= Target.LOCAL_BYTES;
-    if (!monoid.commutes() || !fitsLocally || length <= MIN_SHARE || (length <= SHORT && count >= SHORT)) {
+    if (!monoid.commutes()
+        || !fitsLocally
+        || length <= MIN_SHARE
+        || (length <= SHORT && count >= SHORT)) {
       return Team.across(THREADS);
     }
     if (runsAlong || count == 1) {
-      int lanes = Integer.highestOneBit(Math.clamp(length / (count < THREADS ? 4 : MIN_SHARE), 8, THREADS));
+      int lanes =
+          Integer.highestOneBit(Math.clamp(length / (count < THREADS ? 4 : MIN_SHARE), 8, THREADS));
       return new Team(lanes, THREADS / lanes, true);
     }
     return Team.across(count <= LINES ? (int) count : count >= MANY_RESULTS ? THREADS : LINES);
@@ -104,44 +121,93 @@ final class ReductionCode {
     Team team = team(length, runsAlong);
     long bands = Math.ceilDiv(count, team.lines());
     long share = Math.ceilDiv(length, team.lanes());
-    long wanted = !monoid.commutes() || share <= 2 * MIN_SHARE ? 1 : Math.max(Math.ceilDiv(share, MAX_SHARE), Math.min(Code.FULL_GRID / bands, share / MIN_SHARE));
+    long wanted =
+        !monoid.commutes() || share <= 2 * MIN_SHARE
+            ? 1
+            : Math.max(
+                Math.ceilDiv(share, MAX_SHARE),
+                Math.min(Code.FULL_GRID / bands, share / MIN_SHARE));
     long span = Math.ceilDiv(share, wanted) * team.lanes();
     long splits = Math.ceilDiv(length, span);
-    List<Buffer> targets = splits == 1 ? results : types.stream().map(type -> code.newScratch(type, Shape.of(splits, count))).toList();
+    List<Buffer> targets =
+        splits == 1
+            ? results
+            : types.stream().map(type -> code.newScratch(type, Shape.of(splits, count))).toList();
 
     Source source = code.source();
     Source.Split group = source.split("g", bands);
     String result = source.index("%s * %s + %s", group.low(), team.lines(), team.line());
-    String isActive = source.condition("%s && %s < %s", team.isMember(), result, source.number(count));
-    List<String> state = source.variables(types, Site.origin(source).feed(body, monoid.identity(), List.of(), List.of()));
-    source.when(isActive, () -> accumulate(elements, elements.result(source, result), team, group.high(), span, length, state));
+    String isActive =
+        source.condition("%s && %s < %s", team.isMember(), result, source.number(count));
+    List<String> state =
+        source.variables(
+            types, Site.origin(source).feed(body, monoid.identity(), List.of(), List.of()));
+    source.when(
+        isActive,
+        () ->
+            accumulate(
+                elements,
+                elements.result(source, result),
+                team,
+                group.high(),
+                span,
+                length,
+                state));
     mergeLanes(source, team, isActive, state);
-    source.when("%s && %s == 0".formatted(isActive, team.lane()), () -> {
-      List<String> values = splits == 1 ? FormulaCode.write(source, monoid.finish(), state) : state;
-      for (int i = 0; i < targets.size(); i++) {
-        source.line("%s[%s * %s + %s] = %s;", source.writing(targets.get(i)), group.high(), source.number(count), result, values.get(i));
-      }
-    });
+    source.when(
+        "%s && %s == 0".formatted(isActive, team.lane()),
+        () -> {
+          List<String> values =
+              splits == 1 ? FormulaCode.write(source, monoid.finish(), state) : state;
+          for (int i = 0; i < targets.size(); i++) {
+            source.line(
+                "%s[%s * %s + %s] = %s;",
+                source.writing(targets.get(i)),
+                group.high(),
+                source.number(count),
+                result,
+                values.get(i));
+          }
+        });
     code.launch(source, bands * splits);
-    code.note("%s for each result%s", team.lanes() == 1 ? "1 thread" : team.lanes() + " threads", splits == 1 ? "" : ", in each of " + splits + " parts");
+    code.note(
+        "%s for each result%s",
+        team.lanes() == 1 ? "1 thread" : team.lanes() + " threads",
+        splits == 1 ? "" : ", in each of " + splits + " parts");
     if (splits > 1) {
       pass(partial(targets), splits, false);
     }
   }
 
-  private void accumulate(Elements elements, Site result, Team team, String split, long span, long length, List<String> state) {
+  private void accumulate(
+      Elements elements,
+      Site result,
+      Team team,
+      String split,
+      long span,
+      long length,
+      List<String> state) {
     Source source = result.source();
     String start = source.index("%s * %s", split, source.number(span));
-    String end = source.index("min(%s + %s, (ix) %s)", start, source.number(span), source.number(length));
+    String end =
+        source.index("min(%s + %s, (ix) %s)", start, source.number(span), source.number(length));
     String first = source.index("%s + %s", start, team.lane());
     String later = source.index("%s + %s", first, elements.head() * team.lanes());
     if (elements.head() > 0) {
-      source.loop(first, "min(%s, %s)".formatted(later, end), team.lanes(), index -> source.assign(types, state, elements.step(result, index, state, true)));
+      source.loop(
+          first,
+          "min(%s, %s)".formatted(later, end),
+          team.lanes(),
+          index -> source.assign(types, state, elements.step(result, index, state, true)));
     }
     if (body.operations() <= SHORT) {
       source.line("#pragma unroll 4");
     }
-    source.loop(later, end, team.lanes(), index -> source.assign(types, state, elements.step(result, index, state, false)));
+    source.loop(
+        later,
+        end,
+        team.lanes(),
+        index -> source.assign(types, state, elements.step(result, index, state, false)));
   }
 
   private void mergeLanes(Source source, Team team, String isActive, List<String> state) {
@@ -150,17 +216,26 @@ final class ReductionCode {
     }
     List<String> shared = source.locals(types, THREADS);
     source.assign(types, Source.at(shared, "t"), state);
-    source.block("for (int far = %s; far > 0; far /= 2)".formatted(Integer.highestOneBit(team.lanes() - 1)), () -> {
-      source.barrier();
-      source.when("%1$s && %2$s < far && %2$s + far < %3$s".formatted(isActive, team.lane(), team.lanes()), () -> {
-        source.assign(types, state, merge(source, state, Source.at(shared, "t + far * " + team.laneDistance())));
-        source.assign(types, Source.at(shared, "t"), state);
-      });
-    });
+    source.block(
+        "for (int far = %s; far > 0; far /= 2)".formatted(Integer.highestOneBit(team.lanes() - 1)),
+        () -> {
+          source.barrier();
+          source.when(
+              "%1$s && %2$s < far && %2$s + far < %3$s"
+                  .formatted(isActive, team.lane(), team.lanes()),
+              () -> {
+                source.assign(
+                    types,
+                    state,
+                    merge(source, state, Source.at(shared, "t + far * " + team.laneDistance())));
+                source.assign(types, Source.at(shared, "t"), state);
+              });
+        });
   }
 
   private List<String> merge(Source source, List<String> left, List<String> right) {
-    return Site.origin(source).feed(body, monoid.merge(), Lists.joined(types, types), Lists.joined(left, right));
+    return Site.origin(source)
+        .feed(body, monoid.merge(), Lists.joined(types, types), Lists.joined(left, right));
   }
 
   private Elements partial(List<Buffer> states) {
@@ -174,7 +249,8 @@ final class ReductionCode {
       public List<String> step(Site result, String index, List<String> state, boolean isInHead) {
         Source source = result.source();
         String offset = result.with(0, index).offset(Layout.dense(states.getFirst().shape()));
-        return merge(source, state, Source.at(states.stream().map(source::reading).toList(), offset));
+        return merge(
+            source, state, Source.at(states.stream().map(source::reading).toList(), offset));
       }
 
       @Override

@@ -1,13 +1,14 @@
 package dev.lockstep.gpu.code;
 
 import static dev.lockstep.gpu.driver.Device.THREADS;
-import java.util.ArrayList;
-import dev.lockstep.plan.Buffer;
-import java.util.List;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.plan.ScanOrder;
+
 import dev.lockstep.graph.Shape;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.ScanOrder;
 import dev.lockstep.plan.Target;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
@@ -38,13 +39,20 @@ final class ScanCode {
     this.types = sequence.state();
     this.order = order;
     this.lines = order.outer() * order.inner();
-    this.team = Team.across(order.inSequence() ? THREADS : (int) Math.min(order.inner(), MAX_LINES));
+    this.team =
+        Team.across(order.inSequence() ? THREADS : (int) Math.min(order.inner(), MAX_LINES));
     int each = Types.bytes(sequence.elements()) + Types.bytes(unshared());
     int fitting = (Target.LOCAL_BYTES / THREADS - Types.bytes(types)) / each;
-    this.tile = new Tile(team, Tile.oddRun(Math.min(Math.min(MAX_RUN, fitting), Math.ceilDiv(order.length(), team.lanes()) + 1)));
+    this.tile =
+        new Tile(
+            team,
+            Tile.oddRun(
+                Math.min(
+                    Math.min(MAX_RUN, fitting), Math.ceilDiv(order.length(), team.lanes()) + 1)));
     this.bands = Math.ceilDiv(lines, team.lines());
     long tiles = Math.ceilDiv(order.length(), tile.rows());
-    boolean isWhole = order.inSequence() || tiles <= TILES_IN_ONE_CHUNK || bands >= Code.FULL_GRID / 4;
+    boolean isWhole =
+        order.inSequence() || tiles <= TILES_IN_ONE_CHUNK || bands >= Code.FULL_GRID / 4;
     this.span = Math.ceilDiv(tiles, isWhole ? 1 : Code.FULL_GRID / bands) * tile.rows();
     this.chunks = Math.ceilDiv(order.length(), span);
   }
@@ -66,7 +74,12 @@ final class ScanCode {
 
   private void add() {
     if (!(sequence instanceof Sequence.Carries)) {
-      code.note(order.inSequence() ? "a thread for each line, in sequence" : "a scan in tiles of " + tile.rows() + (chunks == 1 ? "" : ", after the totals of " + chunks + " chunks"));
+      code.note(
+          order.inSequence()
+              ? "a thread for each line, in sequence"
+              : "a scan in tiles of "
+                  + tile.rows()
+                  + (chunks == 1 ? "" : ", after the totals of " + chunks + " chunks"));
     }
     if (chunks == 1) {
       pass(List.of(), List.of());
@@ -75,7 +88,10 @@ final class ScanCode {
     List<Buffer> totals = newStates();
     List<Buffer> carries = newStates();
     pass(List.of(), totals);
-    add(code, new Sequence.Carries(sequence, totals, carries), new ScanOrder(1, chunks, lines, false, false));
+    add(
+        code,
+        new Sequence.Carries(sequence, totals, carries),
+        new ScanOrder(1, chunks, lines, false, false));
     pass(carries, List.of());
   }
 
@@ -88,53 +104,136 @@ final class ScanCode {
     Source source = code.source();
     Source.Split group = source.split("g", bands);
     String line = source.index("%s * %s + %s", group.low(), team.lines(), team.line());
-    String isActive = source.condition("%s && %s < %s", team.isMember(), line, source.number(lines));
-    String chunk = source.index("%s * %s + min(%s, (ix) %s)", group.high(), source.number(lines), line, source.number(lines - 1));
+    String isActive =
+        source.condition("%s && %s < %s", team.isMember(), line, source.number(lines));
+    String chunk =
+        source.index(
+            "%s * %s + min(%s, (ix) %s)",
+            group.high(), source.number(lines), line, source.number(lines - 1));
     Source.Split place = source.split(line, order.inner());
-    String origin = source.index("%s * %s + %s + %s", place.high(), source.number(order.line()), place.low(), source.number(order.reverse() ? order.line() - order.inner() : 0));
+    String origin =
+        source.index(
+            "%s * %s + %s + %s",
+            place.high(),
+            source.number(order.line()),
+            place.low(),
+            source.number(order.reverse() ? order.line() - order.inner() : 0));
     String stride = source.number(order.reverse() ? -order.inner() : order.inner());
-    List<String> carry = source.variables(types, carries.isEmpty() ? sequence.identity(source) : Source.at(carries.stream().map(source::reading).toList(), chunk));
+    List<String> carry =
+        source.variables(
+            types,
+            carries.isEmpty()
+                ? sequence.identity(source)
+                : Source.at(carries.stream().map(source::reading).toList(), chunk));
     String start = source.index("%s * %s", group.high(), source.number(span));
-    String end = source.index("min(%s + %s, (ix) %s)", start, source.number(span), source.number(order.length()));
-    source.loop(start, end, tile.rows(), first -> {
-      String count = source.index("%s ? min(%s - %s, (ix) %s) : 0", isActive, end, first, tile.rows());
-      scanTile(source, count, row -> source.index("%s + (%s + %s) * %s", origin, first, row, stride), carry, totals.isEmpty());
-    });
+    String end =
+        source.index(
+            "min(%s + %s, (ix) %s)", start, source.number(span), source.number(order.length()));
+    source.loop(
+        start,
+        end,
+        tile.rows(),
+        first -> {
+          String count =
+              source.index("%s ? min(%s - %s, (ix) %s) : 0", isActive, end, first, tile.rows());
+          scanTile(
+              source,
+              count,
+              row -> source.index("%s + (%s + %s) * %s", origin, first, row, stride),
+              carry,
+              totals.isEmpty());
+        });
     if (!totals.isEmpty()) {
-      source.when("%s && %s == 0".formatted(isActive, team.lane()), () -> source.assign(types, Source.at(totals.stream().map(source::writing).toList(), chunk), carry));
+      source.when(
+          "%s && %s == 0".formatted(isActive, team.lane()),
+          () ->
+              source.assign(
+                  types, Source.at(totals.stream().map(source::writing).toList(), chunk), carry));
     }
     code.launch(source, bands * chunks);
   }
 
-  private void scanTile(Source source, String count, UnaryOperator<String> position, List<String> carry, boolean storesResults) {
+  private void scanTile(
+      Source source,
+      String count,
+      UnaryOperator<String> position,
+      List<String> carry,
+      boolean storesResults) {
     List<String> elements = source.locals(sequence.elements(), (long) THREADS * tile.run());
-    tile.fill(source, tile.rows(), count, sequence.elements(), elements, row -> sequence.load(source, position.apply(row)));
-    List<String> state = order.inSequence() ? carry : stateBeforeRun(source, count, elements, carry);
+    tile.fill(
+        source,
+        tile.rows(),
+        count,
+        sequence.elements(),
+        elements,
+        row -> sequence.load(source, position.apply(row)));
+    List<String> state =
+        order.inSequence() ? carry : stateBeforeRun(source, count, elements, carry);
     if (storesResults) {
       List<String> results = resultArrays(source, elements);
-      tile.inRun(source, count, row -> source.assign(Lists.joined(types, sequence.results()), Lists.joined(state, Source.at(results, tile.slot(row))), sequence.turn(source, state, Source.at(elements, tile.slot(row)))));
+      tile.inRun(
+          source,
+          count,
+          row ->
+              source.assign(
+                  Lists.joined(types, sequence.results()),
+                  Lists.joined(state, Source.at(results, tile.slot(row))),
+                  sequence.turn(source, state, Source.at(elements, tile.slot(row)))));
       source.barrier();
-      tile.inTurns(source, tile.rows(), count, row -> sequence.store(source, position.apply(row), source.variables(sequence.results(), Source.at(results, tile.slot(row)))));
+      tile.inTurns(
+          source,
+          tile.rows(),
+          count,
+          row ->
+              sequence.store(
+                  source,
+                  position.apply(row),
+                  source.variables(sequence.results(), Source.at(results, tile.slot(row)))));
     }
     source.barrier();
   }
 
   /** It also moves the carry past the tile. */
-  private List<String> stateBeforeRun(Source source, String count, List<String> elements, List<String> carry) {
+  private List<String> stateBeforeRun(
+      Source source, String count, List<String> elements, List<String> carry) {
     List<String> total = source.variables(types, sequence.identity(source));
-    tile.inRun(source, count, row -> source.assign(types, total, sequence.step(source, total, Source.at(elements, tile.slot(row)))));
+    tile.inRun(
+        source,
+        count,
+        row ->
+            source.assign(
+                types, total, sequence.step(source, total, Source.at(elements, tile.slot(row)))));
     List<String> totals = source.locals(types, THREADS);
     source.assign(types, Source.at(totals, "t"), total);
     source.barrier();
-    source.block("for (int far = 1; far < %s; far *= 2)".formatted(team.lanes()), () -> {
-      source.when(team.lane() + " >= far", () -> source.assign(types, total, sequence.merge(source, Source.at(totals, "t - far * " + team.lines()), total)));
-      source.barrier();
-      source.assign(types, Source.at(totals, "t"), total);
-      source.barrier();
-    });
+    source.block(
+        "for (int far = 1; far < %s; far *= 2)".formatted(team.lanes()),
+        () -> {
+          source.when(
+              team.lane() + " >= far",
+              () ->
+                  source.assign(
+                      types,
+                      total,
+                      sequence.merge(
+                          source, Source.at(totals, "t - far * " + team.lines()), total)));
+          source.barrier();
+          source.assign(types, Source.at(totals, "t"), total);
+          source.barrier();
+        });
     List<String> before = source.variables(types, carry);
-    source.when(team.lane() + " > 0", () -> source.assign(types, before, sequence.merge(source, carry, Source.at(totals, "t - " + team.lines()))));
-    source.assign(types, carry, sequence.merge(source, carry, Source.at(totals, tile.slot(Integer.toString(team.lanes() - 1)))));
+    source.when(
+        team.lane() + " > 0",
+        () ->
+            source.assign(
+                types,
+                before,
+                sequence.merge(source, carry, Source.at(totals, "t - " + team.lines()))));
+    source.assign(
+        types,
+        carry,
+        sequence.merge(
+            source, carry, Source.at(totals, tile.slot(Integer.toString(team.lanes() - 1)))));
     return before;
   }
 
@@ -144,7 +243,10 @@ final class ScanCode {
     List<String> arrays = new ArrayList<>();
     for (ScalarType type : sequence.results()) {
       int same = freeTypes.indexOf(type);
-      arrays.add(same < 0 ? source.locals(List.of(type), (long) THREADS * tile.run()).getFirst() : free.remove(same));
+      arrays.add(
+          same < 0
+              ? source.locals(List.of(type), (long) THREADS * tile.run()).getFirst()
+              : free.remove(same));
       freeTypes.remove(type);
     }
     return arrays;

@@ -1,8 +1,9 @@
 package dev.lockstep.gpu.code;
 
 import dev.lockstep.plan.Buffer;
-import java.util.List;
 import dev.lockstep.scalar.ScalarType;
+import java.util.List;
+
 /** What a scan reads, how it combines that, and where its results go; all as code. */
 interface Sequence {
   List<ScalarType> state();
@@ -69,7 +70,8 @@ interface Sequence {
 
     @Override
     public void store(Source source, String position, List<String> results) {
-      source.assign(state(), Source.at(carries.stream().map(source::writing).toList(), position), results);
+      source.assign(
+          state(), Source.at(carries.stream().map(source::writing).toList(), position), results);
     }
   }
 }

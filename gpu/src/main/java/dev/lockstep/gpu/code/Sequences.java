@@ -1,15 +1,16 @@
 package dev.lockstep.gpu.code;
 
 import dev.lockstep.plan.Buffer;
-import dev.lockstep.scalar.Formula;
 import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Kernel;
-import java.util.List;
-import dev.lockstep.scalar.Monoids;
 import dev.lockstep.plan.Operand;
+import dev.lockstep.plan.ScanOrder;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Monoids;
 import dev.lockstep.scalar.Recurrence;
 import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.plan.ScanOrder;
+import java.util.List;
+
 /** The kernels that are scans of a {@link Recurrence}. */
 final class Sequences {
   private Sequences() {}
@@ -22,13 +23,25 @@ final class Sequences {
     ScanOrder order = scan.order();
     // Flags mark where short lines start, so together they are one long line.
     boolean joins = order.tiling() == ScanOrder.Tiling.SHORT_LINES && !order.inSequence();
-    ScanCode.add(code, of(scan.body(), scan.recurrence(), into(scan.results())), joins ? new ScanOrder(1, order.outer() * order.length(), order.inner(), order.reverse(), false) : order);
+    ScanCode.add(
+        code,
+        of(scan.body(), scan.recurrence(), into(scan.results())),
+        joins
+            ? new ScanOrder(
+                1, order.outer() * order.length(), order.inner(), order.reverse(), false)
+            : order);
   }
 
   /** The sum of the counts before each, in place of a count. */
   static Buffer addOffsets(Code code, Buffer counts) {
     Buffer offsets = code.newScratch(counts.type(), counts.shape());
-    ScanCode.add(code, of(Fused.of(Operand.whole(counts, counts.type().range())), countsBefore(counts.type()), into(List.of(offsets))), ScanCode.line(counts.shape().size()));
+    ScanCode.add(
+        code,
+        of(
+            Fused.of(Operand.whole(counts, counts.type().range())),
+            countsBefore(counts.type()),
+            into(List.of(offsets))),
+        ScanCode.line(counts.shape().size()));
     return offsets;
   }
 
@@ -49,12 +62,24 @@ final class Sequences {
             counting.identity(),
             Formula.of(types, x -> List.of(x.get(0).plus(x.get(2).to(index)))),
             counting.merge(),
-            Formula.of(types, x -> List.of(x.get(0).plus(x.get(2).to(index)), x.get(2).select(x.get(1), x.get(1).constant(0)), x.get(2).select(x.get(0), x.get(0).not()))),
+            Formula.of(
+                types,
+                x ->
+                    List.of(
+                        x.get(0).plus(x.get(2).to(index)),
+                        x.get(2).select(x.get(1), x.get(1).constant(0)),
+                        x.get(2).select(x.get(0), x.get(0).not()))),
             false);
-    Sink sink = (source, position, x) -> {
-      String place = source.index("%1$s >= 0 ? %1$s : %2$s - %3$s + ~%1$s", x.get(1), source.number(length - 1), position);
-      source.line("if (%1$s < %2$s) %3$s[%1$s] = %4$s;", place, source.number(capacity), source.writing(result), x.get(0));
-    };
+    Sink sink =
+        (source, position, x) -> {
+          String place =
+              source.index(
+                  "%1$s >= 0 ? %1$s : %2$s - %3$s + ~%1$s",
+                  x.get(1), source.number(length - 1), position);
+          source.line(
+              "if (%1$s < %2$s) %3$s[%1$s] = %4$s;",
+              place, source.number(capacity), source.writing(result), x.get(0));
+        };
     ScanCode.add(code, of(pack.body(), packing, sink), ScanCode.line(length));
   }
 
@@ -63,7 +88,11 @@ final class Sequences {
   }
 
   private static Sink into(List<Buffer> results) {
-    return (source, position, values) -> source.assign(results.stream().map(Buffer::type).toList(), Source.at(results.stream().map(source::writing).toList(), position), values);
+    return (source, position, values) ->
+        source.assign(
+            results.stream().map(Buffer::type).toList(),
+            Source.at(results.stream().map(source::writing).toList(), position),
+            values);
   }
 
   private static Sequence of(Fused body, Recurrence recurrence, Sink sink) {
@@ -97,17 +126,24 @@ final class Sequences {
 
       @Override
       public List<String> step(Source source, List<String> state, List<String> element) {
-        return FormulaCode.write(source, recurrence.step(), state, varying.completed(source, element));
+        return FormulaCode.write(
+            source, recurrence.step(), state, varying.completed(source, element));
       }
 
       @Override
       public List<String> merge(Source source, List<String> left, List<String> right) {
-        return Site.origin(source).feed(body, recurrence.merge(), Lists.joined(state(), state()), Lists.joined(left, right));
+        return Site.origin(source)
+            .feed(
+                body,
+                recurrence.merge(),
+                Lists.joined(state(), state()),
+                Lists.joined(left, right));
       }
 
       @Override
       public List<String> turn(Source source, List<String> state, List<String> element) {
-        return FormulaCode.write(source, recurrence.turn(), state, varying.completed(source, element));
+        return FormulaCode.write(
+            source, recurrence.turn(), state, varying.completed(source, element));
       }
 
       @Override

@@ -1,23 +1,24 @@
 package dev.lockstep.gpu.code;
 
-import java.util.ArrayList;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Buffer;
-import java.util.stream.Collectors;
-import dev.lockstep.scalar.Formula;
 import dev.lockstep.plan.Fused;
-import java.util.HashMap;
-import java.util.Iterator;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Layout;
+import dev.lockstep.plan.Operand;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Range;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.lockstep.plan.Operand;
-import dev.lockstep.scalar.Range;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+
 /** An index of a kernel's shape, as expressions; axes that it does not name are at zero. */
 record Site(Source source, SortedMap<Integer, String> indices) {
   /** The widest load or store. */
@@ -44,7 +45,11 @@ record Site(Source source, SortedMap<Integer, String> indices) {
     for (int axis : axes) {
       long extent = shape.extent(axis);
       if (extent > 1) {
-        boolean continues = !runs.isEmpty() && layouts.stream().allMatch(layout -> layout.stride(runs.getLast().axis()) == layout.stride(axis) * extent);
+        boolean continues =
+            !runs.isEmpty()
+                && layouts.stream()
+                    .allMatch(layout ->
+                        layout.stride(runs.getLast().axis()) == layout.stride(axis) * extent);
         runs.add(new Run(axis, continues ? runs.removeLast().extent() * extent : extent));
       }
     }
@@ -92,18 +97,33 @@ record Site(Source source, SortedMap<Integer, String> indices) {
   /** The same where the values of some operands are at hand. */
   List<String> evaluate(Fused body, Map<Operand, String> given) {
     Map<Operand, String> loaded = new HashMap<>(given);
-    for (Vector vector : Vector.among(body.streams().stream().filter(each -> !given.containsKey(each)).toList())) {
+    for (Vector vector :
+        Vector.among(body.streams().stream().filter(each -> !given.containsKey(each)).toList())) {
       if (vector.parts().size() > 1) {
-        String value = source.declare(vector.type(), "*(global const %s*) (%s + (%s))".formatted(vector.type(), source.reading(vector.buffer()), offset(vector.layout())));
-        vector.parts().forEach((lane, part) -> loaded.put(part, value + ".s" + Integer.toHexString(lane)));
+        String value =
+            source.declare(
+                vector.type(),
+                "*(global const %s*) (%s + (%s))"
+                    .formatted(
+                        vector.type(), source.reading(vector.buffer()), offset(vector.layout())));
+        vector
+            .parts()
+            .forEach((lane, part) -> loaded.put(part, value + ".s" + Integer.toHexString(lane)));
       }
     }
-    return FormulaCode.write(source, body.formula(), i -> loaded.computeIfAbsent(body.operands().get(i), this::load));
+    return FormulaCode.write(
+        source, body.formula(), i -> loaded.computeIfAbsent(body.operands().get(i), this::load));
   }
 
-  /** A formula that takes some values and then the body's results, of which only the used are computed. */
+  /**
+   * A formula that takes some values and then the body's results, of which only the used are
+   * computed.
+   */
   List<String> feed(Fused body, Formula consumer, List<ScalarType> types, List<String> values) {
-    return FormulaCode.write(source, body.feeding(consumer, types), i -> i < values.size() ? values.get(i) : load(body.operands().get(i - values.size())));
+    return FormulaCode.write(
+        source,
+        body.feeding(consumer, types),
+        i -> i < values.size() ? values.get(i) : load(body.operands().get(i - values.size())));
   }
 
   private String load(Operand operand) {
@@ -111,7 +131,9 @@ record Site(Source source, SortedMap<Integer, String> indices) {
     if (buffer == null) {
       return offset(operand.layout());
     }
-    return operand.isTable() ? source.reference(buffer) : source.reading(buffer) + "[" + offset(operand.layout()) + "]";
+    return operand.isTable()
+        ? source.reference(buffer)
+        : source.reading(buffer) + "[" + offset(operand.layout()) + "]";
   }
 
   /** Stores a piece's values, which come shift by shift. */
@@ -120,15 +142,23 @@ record Site(Source source, SortedMap<Integer, String> indices) {
     Iterator<String> value = values.iterator();
     for (long shift : piece.shifts()) {
       for (Buffer result : results) {
-        stores.put(Operand.whole(result, Range.ALL).with(piece.place().movedBy(shift)), value.next());
+        stores.put(
+            Operand.whole(result, Range.ALL).with(piece.place().movedBy(shift)), value.next());
       }
     }
     for (Vector vector : Vector.among(List.copyOf(stores.keySet()))) {
       if (vector.lanes() > 1 && vector.parts().size() == vector.lanes()) {
-        source.line("*(global %1$s*) (%2$s + (%3$s)) = (%1$s) (%4$s);", vector.type(), source.writing(vector.buffer()), offset(vector.layout()), vector.parts().values().stream().map(stores::get).collect(Collectors.joining(", ")));
+        source.line(
+            "*(global %1$s*) (%2$s + (%3$s)) = (%1$s) (%4$s);",
+            vector.type(),
+            source.writing(vector.buffer()),
+            offset(vector.layout()),
+            vector.parts().values().stream().map(stores::get).collect(Collectors.joining(", ")));
       } else {
         for (Operand part : vector.parts().values()) {
-          source.line("%s[%s] = %s;", source.writing(vector.buffer()), offset(part.layout()), stores.get(part));
+          source.line(
+              "%s[%s] = %s;",
+              source.writing(vector.buffer()), offset(part.layout()), stores.get(part));
         }
       }
     }

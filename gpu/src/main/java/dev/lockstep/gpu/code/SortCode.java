@@ -1,20 +1,22 @@
 package dev.lockstep.gpu.code;
 
 import static dev.lockstep.gpu.driver.Device.THREADS;
-import dev.lockstep.plan.Buffer;
-import dev.lockstep.scalar.Formula;
-import dev.lockstep.plan.Kernel;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+
 import dev.lockstep.graph.Routine;
-import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.graph.Shape;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.SortKeys;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stable sorts of rows. Long rows take a pass for each byte of the key, from the lowest: count the
- * digits of each tile, scan the counts, and move. In short rows each element counts those before it.
+ * digits of each tile, scan the counts, and move. In short rows each element counts those before
+ * it.
  */
 final class SortCode {
   private static final int DIGIT_BITS = 8;
@@ -35,7 +37,8 @@ final class SortCode {
 
   private SortCode(Code code, ScalarType type, long rows, long length) {
     if (rows * length > Integer.MAX_VALUE) {
-      throw new UnsupportedOperationException("a GPU sorts fewer than 2^31 elements at once, not " + rows * length);
+      throw new UnsupportedOperationException(
+          "a GPU sorts fewer than 2^31 elements at once, not " + rows * length);
     }
     this.code = code;
     this.type = type;
@@ -50,13 +53,25 @@ final class SortCode {
     long rows = result.shape().extent(0);
     long first = call.routine().attributes().getFirst();
     new SortCode(code, values.type(), rows, values.shape().size() / rows)
-        .sort(values, values.type().bits(), call.routine().name() == Routine.Name.SORT ? new Ranks(result, null, first) : new Ranks(null, result, first));
+        .sort(
+            values,
+            values.type().bits(),
+            call.routine().name() == Routine.Name.SORT
+                ? new Ranks(result, null, first)
+                : new Ranks(null, result, first));
   }
 
   /** For one row of keys from zero to {@code greatest}. */
   static Sorted addPairs(Code code, Buffer keys, long greatest) {
-    Sorted sorted = new Sorted(code.newScratch(keys.type(), keys.shape()), code.newScratch(ScalarType.I32, keys.shape()));
-    new SortCode(code, keys.type(), 1, keys.shape().size()).sort(keys, Long.SIZE - Long.numberOfLeadingZeros(greatest | 1), new Ranks(sorted.keys(), sorted.order(), 0));
+    Sorted sorted =
+        new Sorted(
+            code.newScratch(keys.type(), keys.shape()),
+            code.newScratch(ScalarType.I32, keys.shape()));
+    new SortCode(code, keys.type(), 1, keys.shape().size())
+        .sort(
+            keys,
+            Long.SIZE - Long.numberOfLeadingZeros(greatest | 1),
+            new Ranks(sorted.keys(), sorted.order(), 0));
     return sorted;
   }
 
@@ -89,19 +104,24 @@ final class SortCode {
       from = to;
     }
     code.notes().subList(notes, code.notes().size()).clear();
-    code.note("a radix sort, in %s of %s bits", passes == 1 ? "1 pass" : passes + " passes", DIGIT_BITS);
+    code.note(
+        "a radix sort, in %s of %s bits", passes == 1 ? "1 pass" : passes + " passes", DIGIT_BITS);
   }
 
   private Ranks spare(Ranks wanted) {
     Shape shape = Shape.of(rows, length);
-    return new Ranks(code.newScratch(type, shape), wanted.places() == null ? null : code.newScratch(ScalarType.I32, shape), 0);
+    return new Ranks(
+        code.newScratch(type, shape),
+        wanted.places() == null ? null : code.newScratch(ScalarType.I32, shape),
+        0);
   }
 
   private Source source(Ranks from, @Nullable Ranks to) {
     Source source = code.source();
     source.define("T", Types.name(type));
     source.define("KEY", Types.name(key.resultType(0)));
-    source.function("KEY key_of(T value)", () -> FormulaCode.write(source, key, List.of("value")).getFirst());
+    source.function(
+        "KEY key_of(T value)", () -> FormulaCode.write(source, key, List.of("value")).getFirst());
     source.define("ROWS", source.argument(rows));
     source.define("LENGTH", source.argument(length));
     source.define("VALUES", source.reading(Objects.requireNonNull(from.values())));
@@ -118,13 +138,20 @@ final class SortCode {
       source.define("SORTED_PLACES", source.writing(to.places()));
     }
     source.define("FIRST", source.argument(to.first()));
-    source.define("COUNT", source.argument(Objects.requireNonNullElse(to.values(), to.places()).shape().size() / rows));
+    source.define(
+        "COUNT",
+        source.argument(
+            Objects.requireNonNullElse(to.values(), to.places()).shape().size() / rows));
     return source;
   }
 
   private Source digits(Source source, int pass, int each, long tiles) {
     boolean hasSign = (pass + 1) * DIGIT_BITS == type.bits() && key.resultType(0).range().min() < 0;
-    source.define("DIGIT(value)", "(((int) (key_of(value) >> %s) ^ (int) %s) & 255)".formatted(source.argument((long) pass * DIGIT_BITS), source.argument(hasSign ? 128 : 0)));
+    source.define(
+        "DIGIT(value)",
+        "(((int) (key_of(value) >> %s) ^ (int) %s) & 255)"
+            .formatted(
+                source.argument((long) pass * DIGIT_BITS), source.argument(hasSign ? 128 : 0)));
     source.define("EACH", each);
     source.define("TILES", source.argument(tiles));
     return source;

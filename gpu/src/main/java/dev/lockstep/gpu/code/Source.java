@@ -1,23 +1,24 @@
 package dev.lockstep.gpu.code;
 
-import java.util.ArrayList;
-import dev.lockstep.plan.Buffer;
-import java.util.function.Consumer;
 import dev.lockstep.gpu.driver.Device;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.scalar.ScalarType;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.lockstep.scalar.ScalarType;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.io.UncheckedIOException;
+import java.util.stream.IntStream;
+
 /**
  * The text of one kernel as it is written, and the arguments that the text needs. A value is the
  * string that names it. In the text, {@code t} is a thread's place in its group, {@code g} is the
@@ -69,7 +70,9 @@ final class Source {
 
   void loop(Object from, Object below, Object step, Consumer<String> body) {
     String i = fresh();
-    block("for (ix %1$s = %2$s; %1$s < %3$s; %1$s += %4$s)".formatted(i, from, below, step), () -> body.accept(i));
+    block(
+        "for (ix %1$s = %2$s; %1$s < %3$s; %1$s += %4$s)".formatted(i, from, below, step),
+        () -> body.accept(i));
   }
 
   /** Waits for the group, and makes its writes to local memory visible. */
@@ -96,7 +99,9 @@ final class Source {
   }
 
   List<String> variables(List<ScalarType> types, List<String> values) {
-    return IntStream.range(0, types.size()).mapToObj(i -> declare(Types.name(types.get(i)), values.get(i))).toList();
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> declare(Types.name(types.get(i)), values.get(i)))
+        .toList();
   }
 
   /** All at once, so that a value may be one of the targets. */
@@ -118,18 +123,23 @@ final class Source {
   }
 
   /** An array of the thread's own for each type. */
-List<String> privates(List<ScalarType> types, int length) {
-List<String> arrays = new ArrayList<>();
-for (ScalarType type : types) { arrays.add(fresh()); line("%s %s[%s];", Types.name(type), arrays.getLast(), length); }
-return arrays; }
+  List<String> privates(List<ScalarType> types, int length) {
+    List<String> arrays = new ArrayList<>();
+    for (ScalarType type : types) {
+      arrays.add(fresh());
+      line("%s %s[%s];", Types.name(type), arrays.getLast(), length);
+    }
+    return arrays;
+  }
 
-/** One element of each array. */
+  /** One element of each array. */
   static List<String> at(List<String> arrays, String index) {
     return arrays.stream().map(array -> array + "[" + index + "]").toList();
   }
 
   String number(long value) {
-    if (Math.abs(value) <= MAX_LITERAL || (numbers.size() >= MAX_NUMBERS && !namedNumbers.containsKey(value))) {
+    if (Math.abs(value) <= MAX_LITERAL
+        || (numbers.size() >= MAX_NUMBERS && !namedNumbers.containsKey(value))) {
       return value < 0 ? "(" + value + ")" : Long.toString(value);
     }
     return namedNumbers.computeIfAbsent(value, this::argument);
@@ -148,7 +158,9 @@ return arrays; }
     }
     int shift = Long.SIZE - Long.numberOfLeadingZeros(divisor - 1) - 1;
     long reciprocal = Math.ceilDiv(1L << (Integer.SIZE + shift), divisor);
-    return index("mul_hi((uint) (%s), (uint) %s) >> %s", dividend, number(reciprocal), numbers.size() < MAX_NUMBERS ? argument(shift) : shift);
+    return index(
+        "mul_hi((uint) (%s), (uint) %s) >> %s",
+        dividend, number(reciprocal), numbers.size() < MAX_NUMBERS ? argument(shift) : shift);
   }
 
   record Split(String high, String low) {}
@@ -235,7 +247,12 @@ return arrays; }
   Launch launch(long groups) {
     StringJoiner parameters = new StringJoiner(", ");
     for (Buffer buffer : buffers) {
-      parameters.add("global %s%s* restrict %s".formatted(written.contains(buffer) ? "" : "const ", Types.name(buffer.type()), reading(buffer)));
+      parameters.add(
+          "global %s%s* restrict %s"
+              .formatted(
+                  written.contains(buffer) ? "" : "const ",
+                  Types.name(buffer.type()),
+                  reading(buffer)));
     }
     if (!hazards.isEmpty()) {
       parameters.add("global ulong* faults");
@@ -254,7 +271,19 @@ return arrays; }
         const ix g = get_group_id(0);
         %7$s}
         """
-            .formatted(Device.THREADS, hasLongIndices ? "long" : "int", numbers.size(), prelude, parameters.add("const Numbers n"), locals, text);
-    return new Launch(source, groups, List.copyOf(buffers), numbers.stream().mapToLong(Long::longValue).toArray(), List.copyOf(hazards));
+            .formatted(
+                Device.THREADS,
+                hasLongIndices ? "long" : "int",
+                numbers.size(),
+                prelude,
+                parameters.add("const Numbers n"),
+                locals,
+                text);
+    return new Launch(
+        source,
+        groups,
+        List.copyOf(buffers),
+        numbers.stream().mapToLong(Long::longValue).toArray(),
+        List.copyOf(hazards));
   }
 }

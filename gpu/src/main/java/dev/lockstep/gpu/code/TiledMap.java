@@ -2,21 +2,21 @@ package dev.lockstep.gpu.code;
 
 import static dev.lockstep.gpu.driver.Device.THREADS;
 
-import java.util.ArrayList;
+import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Kernel.Piece;
+import dev.lockstep.plan.Layout;
+import dev.lockstep.plan.Operand;
+import dev.lockstep.plan.Target;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.function.Consumer;
 import java.util.HashMap;
-import dev.lockstep.plan.Layout;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.lockstep.plan.Operand;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.plan.Target;
-import dev.lockstep.plan.Kernel.Piece;
 
 /**
  * A map whose groups each take a tile over two axes, and first copy to local memory what they would
@@ -62,14 +62,18 @@ record TiledMap(Piece piece, List<Buffer> results, int down, List<Patch> patches
     int last = shape.rank() - 1;
     Map<Operand, List<Operand>> families = new LinkedHashMap<>();
     for (Operand each : piece.body().streams()) {
-      families.computeIfAbsent(each.with(each.layout().movedBy(-each.layout().start())), _ -> new ArrayList<>()).add(each);
+      families
+          .computeIfAbsent(
+              each.with(each.layout().movedBy(-each.layout().start())), _ -> new ArrayList<>())
+          .add(each);
     }
     for (int down = last - 1; down >= 0 && shape.extent(last) >= MIN_EXTENT; down--) {
       List<Patch> patches = new ArrayList<>();
       long bytes = 0;
       for (List<Operand> family : families.values()) {
         Patch patch = shape.extent(down) < MIN_EXTENT ? null : patch(family, down, last);
-        long more = patch == null ? 0 : patch.height() * patch.pitch() * patch.buffer().type().bytes();
+        long more =
+            patch == null ? 0 : patch.height() * patch.pitch() * patch.buffer().type().bytes();
         if (patch != null && bytes + more <= Target.LOCAL_BYTES) {
           patches.add(patch);
           bytes += more;
@@ -85,7 +89,8 @@ record TiledMap(Piece piece, List<Buffer> results, int down, List<Patch> patches
   /** For operands that differ only in where they start. */
   private static @Nullable Patch patch(List<Operand> family, int down, int last) {
     Buffer buffer = family.getFirst().buffer();
-    Layout first = Collections.min(family, Comparator.comparingLong(each -> each.layout().start())).layout();
+    Layout first =
+        Collections.min(family, Comparator.comparingLong(each -> each.layout().start())).layout();
     long row = first.stride(down);
     if (buffer == null) {
       return null;
@@ -107,11 +112,20 @@ record TiledMap(Piece piece, List<Buffer> results, int down, List<Patch> patches
             .filter(tap -> tap.row() <= MAX_HALO && Math.abs(tap.column()) <= MAX_HALO)
             .toList();
     long left = near.stream().mapToLong(Tap::column).min().orElseThrow();
-    return near.size() < MIN_TAPS ? null : new Patch(buffer, first.movedBy(left), near.stream().map(tap -> new Tap(tap.operand(), tap.row(), tap.column() - left)).toList(), false);
+    return near.size() < MIN_TAPS
+        ? null
+        : new Patch(
+            buffer,
+            first.movedBy(left),
+            near.stream()
+                .map(tap -> new Tap(tap.operand(), tap.row(), tap.column() - left))
+                .toList(),
+            false);
   }
 
   String describe() {
-    return "tiles of %s x %s in local memory, for %s".formatted(HEIGHT, WIDTH, patches.getFirst().isTransposed() ? "a transpose" : "a stencil");
+    return "tiles of %s x %s in local memory, for %s"
+        .formatted(HEIGHT, WIDTH, patches.getFirst().isTransposed() ? "a transpose" : "a stencil");
   }
 
   MapCode.Part part() {
@@ -119,45 +133,79 @@ record TiledMap(Piece piece, List<Buffer> results, int down, List<Patch> patches
     int last = shape.rank() - 1;
     long across = Math.ceilDiv(shape.extent(last), WIDTH);
     long tiles = across * Math.ceilDiv(shape.extent(down), HEIGHT);
-    List<Site.Run> others = shape.axesOtherThan(List.of(down, last)).stream().map(axis -> new Site.Run(axis, shape.extent(axis))).toList();
+    List<Site.Run> others =
+        shape.axesOtherThan(List.of(down, last)).stream()
+            .map(axis -> new Site.Run(axis, shape.extent(axis)))
+            .toList();
     long planes = shape.size() / shape.extent(down) / shape.extent(last);
-    return new MapCode.Part(piece, planes * tiles, (source, group) -> {
-      Source.Split plane = source.split(group, tiles);
-      Source.Split tile = source.split(plane.low(), across);
-      String top = source.index("%s * %s", tile.high(), HEIGHT);
-      String left = source.index("%s * %s", tile.low(), WIDTH);
-      Site corner = Site.origin(source).at(others, plane.high()).with(down, top).with(last, left);
-      List<String> arrays = patches.stream().map(patch -> stage(corner, patch, last)).toList();
-      source.barrier();
-      String column = source.index("t %% %s", WIDTH);
-      source.when("%s + %s < %s".formatted(left, column, source.number(shape.extent(last))), () -> {
-        Consumer<String> body = k -> {
-          String row = source.index("t / %s * %s + %s", WIDTH, ROWS_EACH, k);
-          source.line("if (%s + %s >= %s) break;", top, row, source.number(shape.extent(down)));
-          Site site = corner.with(down, top + " + " + row).with(last, left + " + " + column);
-          site.store(piece, results, site.evaluate(piece.body(), taps(arrays, row, column)));
-        };
-        if (piece.body().operations() <= MAX_UNROLLED) {
-          source.repeat(ROWS_EACH, body);
-        } else {
-          source.loop(0, ROWS_EACH, 1, body);
-        }
-      });
-    });
+    return new MapCode.Part(
+        piece,
+        planes * tiles,
+        (source, group) -> {
+          Source.Split plane = source.split(group, tiles);
+          Source.Split tile = source.split(plane.low(), across);
+          String top = source.index("%s * %s", tile.high(), HEIGHT);
+          String left = source.index("%s * %s", tile.low(), WIDTH);
+          Site corner =
+              Site.origin(source).at(others, plane.high()).with(down, top).with(last, left);
+          List<String> arrays = patches.stream().map(patch -> stage(corner, patch, last)).toList();
+          source.barrier();
+          String column = source.index("t %% %s", WIDTH);
+          source.when(
+              "%s + %s < %s".formatted(left, column, source.number(shape.extent(last))),
+              () -> {
+                Consumer<String> body =
+                    k -> {
+                      String row = source.index("t / %s * %s + %s", WIDTH, ROWS_EACH, k);
+                      source.line(
+                          "if (%s + %s >= %s) break;", top, row, source.number(shape.extent(down)));
+                      Site site =
+                          corner.with(down, top + " + " + row).with(last, left + " + " + column);
+                      site.store(
+                          piece, results, site.evaluate(piece.body(), taps(arrays, row, column)));
+                    };
+                if (piece.body().operations() <= MAX_UNROLLED) {
+                  source.repeat(ROWS_EACH, body);
+                } else {
+                  source.loop(0, ROWS_EACH, 1, body);
+                }
+              });
+        });
   }
 
   /** What lies past the array's edge is read from somewhere inside its buffer, and never used. */
   private String stage(Site corner, Patch patch, int last) {
     Source source = corner.source();
-    String array = source.locals(List.of(patch.buffer().type()), patch.height() * patch.pitch()).getFirst();
+    String array =
+        source.locals(List.of(patch.buffer().type()), patch.height() * patch.pitch()).getFirst();
     long size = patch.height() * patch.width();
     String start = source.index("%s", corner.offset(patch.corner()));
-    source.repeat((int) Math.ceilDiv(size, THREADS), k -> {
-      String at = source.index("min(%s * THREADS + t, %s)", k, size - 1);
-      String row = patch.isTransposed() ? source.index("%s %% %s", at, patch.height()) : source.index("%s / %s", at, patch.width());
-      String column = patch.isTransposed() ? source.index("%s / %s", at, patch.height()) : source.index("%s %% %s", at, patch.width());
-      source.line("%s[%s * %s + %s] = %s[min((uix) %s + (uix) %s * %s + (uix) %s * %s, (uix) %s)];", array, row, patch.pitch(), column, source.reading(patch.buffer()), start, row, source.number(patch.corner().stride(down)), column, source.number(patch.corner().stride(last)), source.number(patch.buffer().shape().size() - 1));
-    });
+    source.repeat(
+        (int) Math.ceilDiv(size, THREADS),
+        k -> {
+          String at = source.index("min(%s * THREADS + t, %s)", k, size - 1);
+          String row =
+              patch.isTransposed()
+                  ? source.index("%s %% %s", at, patch.height())
+                  : source.index("%s / %s", at, patch.width());
+          String column =
+              patch.isTransposed()
+                  ? source.index("%s / %s", at, patch.height())
+                  : source.index("%s %% %s", at, patch.width());
+          source.line(
+              "%s[%s * %s + %s] = %s[min((uix) %s + (uix) %s * %s + (uix) %s * %s, (uix) %s)];",
+              array,
+              row,
+              patch.pitch(),
+              column,
+              source.reading(patch.buffer()),
+              start,
+              row,
+              source.number(patch.corner().stride(down)),
+              column,
+              source.number(patch.corner().stride(last)),
+              source.number(patch.buffer().shape().size() - 1));
+        });
     return array;
   }
 
@@ -166,7 +214,10 @@ record TiledMap(Piece piece, List<Buffer> results, int down, List<Patch> patches
     for (int i = 0; i < patches.size(); i++) {
       long pitch = patches.get(i).pitch();
       for (Tap tap : patches.get(i).taps()) {
-        values.put(tap.operand(), "%s[%s * %s + %s + %s]".formatted(arrays.get(i), row, pitch, column, tap.row() * pitch + tap.column()));
+        values.put(
+            tap.operand(),
+            "%s[%s * %s + %s + %s]"
+                .formatted(arrays.get(i), row, pitch, column, tap.row() * pitch + tap.column()));
       }
     }
     return values;

@@ -1,8 +1,9 @@
 package dev.lockstep.gpu.code;
 
-import java.util.List;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.ScalarType;
+import java.util.List;
+
 /** How OpenCL C spells the scalar types and their values. */
 final class Types {
   private Types() {}
@@ -29,7 +30,10 @@ final class Types {
 
   static String literal(ScalarType type, Op.Literal literal) {
     return switch (type) {
-      case F32 -> "as_float(0x" + Integer.toHexString(Float.floatToRawIntBits((float) literal.asDouble())) + "u)";
+      case F32 ->
+          "as_float(0x"
+              + Integer.toHexString(Float.floatToRawIntBits((float) literal.asDouble()))
+              + "u)";
       case F64 -> "as_double(0x" + Long.toHexString(literal.bits()) + "ul)";
       case I64 -> "((long) 0x" + Long.toHexString(literal.bits()) + "ul)";
       default -> "((" + name(type) + ") " + literal.bits() + ")";

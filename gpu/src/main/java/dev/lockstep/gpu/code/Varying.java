@@ -1,10 +1,11 @@
 package dev.lockstep.gpu.code;
 
-import dev.lockstep.scalar.Formula;
 import dev.lockstep.plan.Fused;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.ScalarType;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * A body's results, less those that are the same everywhere. Only the others need to pass through
  * local memory, and a table could not.
@@ -13,18 +14,20 @@ final class Varying {
   private final Fused body;
   private final List<Fused> parts;
   private final List<Integer> chosen;
-private final Fused varying;
+  private final Fused varying;
 
   /** The first {@code always} results count as varying in any case. */
   Varying(Fused body, int always) {
     this.body = body;
     this.parts = body.apart();
-    this.chosen = IntStream.range(0, parts.size()).filter(i -> i < always || !parts.get(i).streams().isEmpty()).boxed().toList();
-    
+    this.chosen =
+        IntStream.range(0, parts.size())
+            .filter(i -> i < always || !parts.get(i).streams().isEmpty())
+            .boxed()
+            .toList();
+
     this.varying = Fused.combine(body.shape(), List.of(body), x -> Formula.pick(x, chosen));
   }
-
-  
 
   List<ScalarType> types() {
     return varying.formula().resultTypes();
@@ -36,6 +39,11 @@ private final Fused varying;
 
   /** All the body's results, given those that vary. */
   List<String> completed(Source source, List<String> values) {
-    return IntStream.range(0, parts.size()).mapToObj(i -> chosen.contains(i) ? values.get(chosen.indexOf(i)) : Site.origin(source).evaluate(parts.get(i)).getFirst()).toList();
+    return IntStream.range(0, parts.size())
+        .mapToObj(i ->
+            chosen.contains(i)
+                ? values.get(chosen.indexOf(i))
+                : Site.origin(source).evaluate(parts.get(i)).getFirst())
+        .toList();
   }
 }

@@ -1,14 +1,15 @@
 package dev.lockstep.gpu.code;
 
 import dev.lockstep.plan.Buffer;
-import java.util.Collection;
 import dev.lockstep.plan.Layout;
+import dev.lockstep.plan.Operand;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.lockstep.plan.Operand;
 import java.util.SortedMap;
 import java.util.TreeMap;
+
 /**
  * Operands that lie in one aligned run of memory at every index, so that one instruction can move
  * them all.
@@ -29,7 +30,12 @@ record Vector(Buffer buffer, Layout layout, int lanes, SortedMap<Integer, Operan
         }
         int lanes = (int) Long.lowestOneBit(strides);
         int lane = (int) (layout.start() % lanes);
-        vectors.computeIfAbsent(operand.with(layout.movedBy(-lane)), first -> new Vector(buffer, first.layout(), lanes, new TreeMap<>())).parts().put(lane, operand);
+        vectors
+            .computeIfAbsent(
+                operand.with(layout.movedBy(-lane)),
+                first -> new Vector(buffer, first.layout(), lanes, new TreeMap<>()))
+            .parts()
+            .put(lane, operand);
       }
     }
     return vectors.values();

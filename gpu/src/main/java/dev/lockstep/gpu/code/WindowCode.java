@@ -1,15 +1,16 @@
 package dev.lockstep.gpu.code;
 
+import dev.lockstep.plan.Kernel;
+import dev.lockstep.plan.Target;
+import dev.lockstep.scalar.ScalarType;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import dev.lockstep.plan.Kernel;
-import java.util.List;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.plan.Target;
+
 /**
  * Wide windows along an axis, from a tile in local memory. Each lane has a run of neighbouring
- * windows. They share a middle, which is mostly the totals of other lanes' runs; before it comes
- * a suffix of the lane's own run, and after it a prefix of what follows.
+ * windows. They share a middle, which is mostly the totals of other lanes' runs; before it comes a
+ * suffix of the lane's own run, and after it a prefix of what follows.
  */
 final class WindowCode {
   private static final int MAX_RUN = 15;
@@ -35,7 +36,9 @@ final class WindowCode {
   private Tile tile() {
     int lines = (int) Math.min(kernel.inner(), MAX_LINES);
     Tile tile = new Tile(Team.across(lines), Tile.oddRun(Math.min(MAX_RUN, width - 1)));
-    while ((long) (rowsOf(tile) + rowsOf(tile) / tile.run()) * lines * Types.bytes(types) > Target.LOCAL_BYTES && lines * tile.run() > 1) {
+    while ((long) (rowsOf(tile) + rowsOf(tile) / tile.run()) * lines * Types.bytes(types)
+            > Target.LOCAL_BYTES
+        && lines * tile.run() > 1) {
       boolean narrows = lines > 1 && (width > tile.rows() || tile.run() == 1);
       lines = narrows ? lines / 2 : lines;
       tile = new Tile(Team.across(lines), narrows ? tile.run() : tile.run() - 2);
@@ -50,7 +53,9 @@ final class WindowCode {
   static void add(Code code, Kernel.Blocks kernel) {
     WindowCode window = new WindowCode(code.source(), kernel);
     code.launch(window.source, window.write());
-    code.note("tiles of %s x %s in local memory, with %s windows for each thread", window.tile.rows(), window.tile.team().lines(), window.tile.run());
+    code.note(
+        "tiles of %s x %s in local memory, with %s windows for each thread",
+        window.tile.rows(), window.tile.team().lines(), window.tile.run());
   }
 
   /** Gives the number of groups. */
@@ -65,18 +70,48 @@ final class WindowCode {
     Source.Split along = source.split(band.high(), tiles);
     String column = source.index("%s * %s + %s", band.low(), team.lines(), team.line());
     String first = source.index("%s * %s", along.low(), tile.rows());
-    String isActive = source.condition("%s && %s < %s", team.isMember(), column, source.number(inner));
-    String count = source.index("%s ? min(%s - %s, (ix) %s) : 0", isActive, source.number(windows), first, tile.rows());
+    String isActive =
+        source.condition("%s && %s < %s", team.isMember(), column, source.number(inner));
+    String count =
+        source.index(
+            "%s ? min(%s - %s, (ix) %s) : 0", isActive, source.number(windows), first, tile.rows());
     String rows = source.index("%s ? %s + %s : 0", isActive, count, width - 1);
-    BiFunction<Long, String, String> position = (extent, row) -> source.index("(%s * %s + %s + %s) * %s + %s", along.high(), source.number(extent), first, row, source.number(inner), column);
+    BiFunction<Long, String, String> position =
+        (extent, row) ->
+            source.index(
+                "(%s * %s + %s + %s) * %s + %s",
+                along.high(), source.number(extent), first, row, source.number(inner), column);
 
     List<String> elements = source.locals(types, (long) rowsOf(tile) * team.lines());
-    tile.fill(source, rowsOf(tile), rows, types, elements, row -> varying.load(source, position.apply(length, row)));
+    tile.fill(
+        source,
+        rowsOf(tile),
+        rows,
+        types,
+        elements,
+        row -> varying.load(source, position.apply(length, row)));
     List<String> found = windows(elements, totals(elements, rows), count);
     source.barrier();
-    tile.inRun(source, count, row -> source.assign(types, Source.at(elements, tile.slot(row)), Source.at(found, "%s - %s * %s".formatted(row, team.lane(), tile.run()))));
+    tile.inRun(
+        source,
+        count,
+        row ->
+            source.assign(
+                types,
+                Source.at(elements, tile.slot(row)),
+                Source.at(found, "%s - %s * %s".formatted(row, team.lane(), tile.run()))));
     source.barrier();
-    tile.inTurns(source, tile.rows(), count, row -> source.assign(types, Source.at(kernel.results().stream().map(source::writing).toList(), position.apply(windows, row)), Source.at(elements, tile.slot(row))));
+    tile.inTurns(
+        source,
+        tile.rows(),
+        count,
+        row ->
+            source.assign(
+                types,
+                Source.at(
+                    kernel.results().stream().map(source::writing).toList(),
+                    position.apply(windows, row)),
+                Source.at(elements, tile.slot(row))));
     return kernel.body().shape().size() / length / inner * tiles * bands;
   }
 
@@ -87,11 +122,21 @@ final class WindowCode {
       return List.of();
     }
     List<String> totals = source.locals(types, (long) (rowsOf(tile) / run) * tile.team().lines());
-    source.loop(tile.team().lane(), rows + " / " + run, tile.team().lanes(), each -> {
-      List<String> total = source.variables(types, Source.at(elements, tile.slot(each + " * " + run)));
-      source.repeat(run - 1, k -> append(total, Source.at(elements, tile.slot("%s * %s + 1 + %s".formatted(each, run, k)))));
-      source.assign(types, Source.at(totals, tile.slot(each)), total);
-    });
+    source.loop(
+        tile.team().lane(),
+        rows + " / " + run,
+        tile.team().lanes(),
+        each -> {
+          List<String> total =
+              source.variables(types, Source.at(elements, tile.slot(each + " * " + run)));
+          source.repeat(
+              run - 1,
+              k ->
+                  append(
+                      total,
+                      Source.at(elements, tile.slot("%s * %s + 1 + %s".formatted(each, run, k)))));
+          source.assign(types, Source.at(totals, tile.slot(each)), total);
+        });
     source.barrier();
     return totals;
   }
@@ -102,26 +147,46 @@ final class WindowCode {
     String lane = tile.team().lane();
     List<String> found = source.privates(types, run);
     String own = source.index("%s * %s", lane, run);
-    Function<String, List<String>> element = row -> Source.at(elements, tile.slot(own + " + " + row));
-    source.when(own + " < " + count, () -> {
-      List<String> suffix = source.variables(types, element.apply(Integer.toString(run - 1)));
-      source.assign(types, Source.at(found, Integer.toString(run - 1)), suffix);
-      source.repeat(run - 1, k -> {
-        String row = (run - 2) + " - " + k;
-        source.assign(types, suffix, merge(element.apply(row), suffix));
-        source.assign(types, Source.at(found, row), suffix);
-      });
-      List<String> rest = source.variables(types, totals.isEmpty() ? element.apply(Integer.toString(run)) : Source.at(totals, tile.slot(lane + " + 1")));
-      if (!totals.isEmpty()) {
-        source.loop(2, width / run, 1, each -> append(rest, Source.at(totals, tile.slot(lane + " + " + each))));
-      }
-      int covered = totals.isEmpty() ? run + 1 : width / run * run;
-      source.repeat(width - covered, k -> append(rest, element.apply(covered + " + " + k)));
-      source.repeat(run, k -> source.when("%s + %s < %s".formatted(own, k, count), () -> {
-        source.when(k + " > 0", () -> append(rest, element.apply((width - 1) + " + " + k)));
-        append(Source.at(found, k), rest);
-      }));
-    });
+    Function<String, List<String>> element =
+        row -> Source.at(elements, tile.slot(own + " + " + row));
+    source.when(
+        own + " < " + count,
+        () -> {
+          List<String> suffix = source.variables(types, element.apply(Integer.toString(run - 1)));
+          source.assign(types, Source.at(found, Integer.toString(run - 1)), suffix);
+          source.repeat(
+              run - 1,
+              k -> {
+                String row = (run - 2) + " - " + k;
+                source.assign(types, suffix, merge(element.apply(row), suffix));
+                source.assign(types, Source.at(found, row), suffix);
+              });
+          List<String> rest =
+              source.variables(
+                  types,
+                  totals.isEmpty()
+                      ? element.apply(Integer.toString(run))
+                      : Source.at(totals, tile.slot(lane + " + 1")));
+          if (!totals.isEmpty()) {
+            source.loop(
+                2,
+                width / run,
+                1,
+                each -> append(rest, Source.at(totals, tile.slot(lane + " + " + each))));
+          }
+          int covered = totals.isEmpty() ? run + 1 : width / run * run;
+          source.repeat(width - covered, k -> append(rest, element.apply(covered + " + " + k)));
+          source.repeat(
+              run,
+              k ->
+                  source.when(
+                      "%s + %s < %s".formatted(own, k, count),
+                      () -> {
+                        source.when(
+                            k + " > 0", () -> append(rest, element.apply((width - 1) + " + " + k)));
+                        append(Source.at(found, k), rest);
+                      }));
+        });
     return found;
   }
 

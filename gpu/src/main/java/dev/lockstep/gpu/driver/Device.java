@@ -1,9 +1,10 @@
 package dev.lockstep.gpu.driver;
 
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import dev.lockstep.gpu.Gpu;
 import java.lang.foreign.MemorySegment;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
 /**
  * One device and its queue, for any thread. Work is done in the order in which it is queued, and a
  * method waits only if it says so. Memory is named by handles.

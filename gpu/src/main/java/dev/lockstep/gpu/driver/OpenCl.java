@@ -1,28 +1,29 @@
 package dev.lockstep.gpu.driver;
 
 import static org.lwjgl.opencl.CL12.*;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.nio.ByteBuffer;
-import org.lwjgl.opencl.CL;
-import org.lwjgl.opencl.CL10;
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
-import org.lwjgl.system.Configuration;
-import java.util.function.Consumer;
+
 import dev.lockstep.gpu.Gpu;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.lwjgl.PointerBuffer;
+import org.lwjgl.opencl.CL;
+import org.lwjgl.opencl.CL10;
+import org.lwjgl.system.Configuration;
 import org.lwjgl.system.Library;
 import org.lwjgl.system.Platform;
-import org.lwjgl.PointerBuffer;
 
 /** Finds the devices of the installed OpenCL drivers, and opens each at most once. */
 public final class OpenCl {
@@ -39,7 +40,8 @@ public final class OpenCl {
 
   public static Device open(Gpu.Info info) {
     long id = found().get(info.index()).id();
-    return OPENED.computeIfAbsent(info.index(), _ -> Signals.keptThrough(() -> new OpenClDevice(id, info)));
+    return OPENED.computeIfAbsent(
+        info.index(), _ -> Signals.keptThrough(() -> new OpenClDevice(id, info)));
   }
 
   public static Collection<Device> opened() {
@@ -63,31 +65,46 @@ public final class OpenCl {
       Configuration.MEMORY_BACKEND.set("ffm");
     }
     try {
-if (Configuration.SHARED_LIBRARY_EXTRACT_PATH.get() == null) { loadBindings(); }
-return CL.getFunctionProvider() != null;
-} catch (UnsatisfiedLinkError absent) { return false; } catch (IOException e) { throw new UncheckedIOException(e); } }
+      if (Configuration.SHARED_LIBRARY_EXTRACT_PATH.get() == null) {
+        loadBindings();
+      }
+      return CL.getFunctionProvider() != null;
+    } catch (UnsatisfiedLinkError absent) {
+      return false;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
-/** LWJGL unpacks its library to one place for all processes, where two that start together crash. */
-private static void loadBindings() throws IOException {
-Path folder = Files.createTempDirectory("lockstep");
-Configuration.SHARED_LIBRARY_EXTRACT_PATH.set(folder.toString());
-Library.initialize();
-try (Stream<Path> files = Files.walk(folder)) { files.forEach(file -> file.toFile().deleteOnExit()); }
-}
+  /**
+   * LWJGL unpacks its library to one place for all processes, where two that start together crash.
+   */
+  private static void loadBindings() throws IOException {
+    Path folder = Files.createTempDirectory("lockstep");
+    Configuration.SHARED_LIBRARY_EXTRACT_PATH.set(folder.toString());
+    Library.initialize();
+    try (Stream<Path> files = Files.walk(folder)) {
+      files.forEach(file -> file.toFile().deleteOnExit());
+    }
+  }
 
   private static List<Found> search() {
     List<Found> all = new ArrayList<>();
     for (long platform : list(CL10::clGetPlatformIDs)) {
-      for (long id : list((ids, count) -> clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, ids, count))) {
-        all.add(new Found(id, new Gpu.Info(
-            all.size(),
-            text(value -> clGetDeviceInfo(id, CL_DEVICE_NAME, value, null)),
-            text(value -> clGetPlatformInfo(platform, CL_PLATFORM_NAME, value, null)),
-            (number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
-            (int) number(id, CL_DEVICE_MAX_COMPUTE_UNITS),
-            number(id, CL_DEVICE_GLOBAL_MEM_SIZE),
-            number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-            number(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0)));
+      for (long id :
+          list((ids, count) -> clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, ids, count))) {
+        all.add(
+            new Found(
+                id,
+                new Gpu.Info(
+                    all.size(),
+                    text(value -> clGetDeviceInfo(id, CL_DEVICE_NAME, value, null)),
+                    text(value -> clGetPlatformInfo(platform, CL_PLATFORM_NAME, value, null)),
+                    (number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0,
+                    (int) number(id, CL_DEVICE_MAX_COMPUTE_UNITS),
+                    number(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+                    number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                    number(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0)));
       }
     }
     return List.copyOf(all);

@@ -1,17 +1,18 @@
 package dev.lockstep.gpu.driver;
 
 import static org.lwjgl.opencl.CL12.*;
-import java.nio.IntBuffer;
-import java.util.function.BooleanSupplier;
-import java.nio.ByteBuffer;
-import org.lwjgl.BufferUtils;
-import java.util.function.Consumer;
+
 import dev.lockstep.gpu.Gpu;
-import java.util.LinkedHashMap;
 import java.lang.foreign.MemorySegment;
-import org.lwjgl.system.MemoryStack;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.util.LinkedHashMap;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.lwjgl.BufferUtils;
 import org.lwjgl.PointerBuffer;
+import org.lwjgl.system.MemoryStack;
 
 /** A context and one in-order queue of OpenCL 1.2. */
 final class OpenClDevice implements Device {
@@ -39,7 +40,8 @@ final class OpenClDevice implements Device {
     this.info = info;
     this.context = made(clCreateContext(null, id, null, 0, status));
     this.queue = made(clCreateCommandQueue(context, id, 0, status));
-    boolean roundsWell = (OpenCl.number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    boolean roundsWell =
+        (OpenCl.number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     this.options = "-w" + (roundsWell ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     this.staging = pinned(STAGING_BYTES);
     this.flags = pinned(FLAGS);
@@ -47,7 +49,9 @@ final class OpenClDevice implements Device {
 
   private ByteBuffer pinned(int bytes) {
     long memory = made(clCreateBuffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, status));
-    ByteBuffer mapped = clEnqueueMapBuffer(queue, memory, true, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, null, null, status, null);
+    ByteBuffer mapped =
+        clEnqueueMapBuffer(
+            queue, memory, true, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, null, null, status, null);
     check(status.get(0));
     return Objects.requireNonNull(mapped);
   }
@@ -78,7 +82,16 @@ final class OpenClDevice implements Device {
     }
     check(clSetKernelArg(kernel, memories.length, numbers));
     try (MemoryStack stack = MemoryStack.stackPush()) {
-      check(clEnqueueNDRangeKernel(queue, kernel, 1, null, stack.pointers(groups * THREADS), stack.pointers(THREADS), null, null));
+      check(
+          clEnqueueNDRangeKernel(
+              queue,
+              kernel,
+              1,
+              null,
+              stack.pointers(groups * THREADS),
+              stack.pointers(THREADS),
+              null,
+              null));
     }
   }
 
@@ -86,8 +99,11 @@ final class OpenClDevice implements Device {
     long program = made(clCreateProgramWithSource(context, source, status));
     try {
       if (clBuildProgram(program, id, options, null, 0) != CL_SUCCESS) {
-        String log = OpenCl.text(value -> clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, value, null));
-        throw new UnsupportedOperationException("the driver of " + info.name() + " cannot compile a kernel: " + log);
+        String log =
+            OpenCl.text(
+                value -> clGetProgramBuildInfo(program, id, CL_PROGRAM_BUILD_LOG, value, null));
+        throw new UnsupportedOperationException(
+            "the driver of " + info.name() + " cannot compile a kernel: " + log);
       }
       return made(clCreateKernel(program, "run", status));
     } finally {
@@ -96,7 +112,8 @@ final class OpenClDevice implements Device {
   }
 
   @Override
-  public synchronized void upload(long memory, long offset, int bytes, Consumer<MemorySegment> fill) {
+  public synchronized void upload(
+      long memory, long offset, int bytes, Consumer<MemorySegment> fill) {
     ByteBuffer slot = slot(bytes);
     fill.accept(MemorySegment.ofBuffer(slot));
     check(clEnqueueWriteBuffer(queue, memory, false, offset, slot, null, null));
@@ -104,7 +121,8 @@ final class OpenClDevice implements Device {
   }
 
   @Override
-  public synchronized void download(long memory, long offset, int bytes, Consumer<MemorySegment> take) {
+  public synchronized void download(
+      long memory, long offset, int bytes, Consumer<MemorySegment> take) {
     ByteBuffer slot = slot(bytes);
     check(clEnqueueReadBuffer(queue, memory, true, offset, slot, null, null));
     take.accept(MemorySegment.ofBuffer(slot));
@@ -157,10 +175,12 @@ final class OpenClDevice implements Device {
   /** A driver may put off an allocation until the memory is used, so any call can find it full. */
   private void check(int code) {
     if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-      throw new UnsupportedOperationException("%s is out of memory; other programs may be using it".formatted(info.name()));
+      throw new UnsupportedOperationException(
+          "%s is out of memory; other programs may be using it".formatted(info.name()));
     }
     if (code != CL_SUCCESS) {
-      throw new IllegalStateException("%s reports the OpenCL error %s".formatted(info.name(), code));
+      throw new IllegalStateException(
+          "%s reports the OpenCL error %s".formatted(info.name(), code));
     }
   }
 }

@@ -1,16 +1,17 @@
 package dev.lockstep.gpu.driver;
 
+import dev.lockstep.scalar.Throwing;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.util.HashMap;
-import java.lang.foreign.Linker;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import java.util.function.Supplier;
-import dev.lockstep.scalar.Throwing;
-import java.lang.foreign.ValueLayout;
+
 /**
  * Keeps the JVM's signal handlers. It needs them to throw on null and on division by zero, and the
  * compiler inside a driver may put its own in their place.
@@ -29,7 +30,14 @@ final class Signals {
 
   @SuppressWarnings("restricted")
   private static MethodHandle sigaction(MemorySegment function) {
-    return Linker.nativeLinker().downcallHandle(function, FunctionDescriptor.of(ValueLayout.JAVA_INT, ValueLayout.JAVA_INT, ValueLayout.ADDRESS, ValueLayout.ADDRESS));
+    return Linker.nativeLinker()
+        .downcallHandle(
+            function,
+            FunctionDescriptor.of(
+                ValueLayout.JAVA_INT,
+                ValueLayout.JAVA_INT,
+                ValueLayout.ADDRESS,
+                ValueLayout.ADDRESS));
   }
 
   /** Puts the handlers back as they were before the work. */
@@ -52,7 +60,8 @@ final class Signals {
 
   private static boolean exchange(int signal, MemorySegment next, MemorySegment previous) {
     try {
-      return SIGACTION.isPresent() && (int) SIGACTION.get().invokeExact(signal, next, previous) == 0;
+      return SIGACTION.isPresent()
+          && (int) SIGACTION.get().invokeExact(signal, next, previous) == 0;
     } catch (Throwable thrown) {
       throw Throwing.asItself(thrown);
     }

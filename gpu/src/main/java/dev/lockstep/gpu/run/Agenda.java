@@ -1,18 +1,19 @@
 package dev.lockstep.gpu.run;
 
-import java.util.ArrayList;
+import dev.lockstep.graph.Storage;
 import dev.lockstep.plan.Buffer;
-import java.util.concurrent.CancellationException;
-import java.util.Collections;
-import java.util.HashSet;
 import dev.lockstep.plan.Kernel;
-import java.util.List;
 import dev.lockstep.plan.Plan;
 import dev.lockstep.plan.PlanText;
-import java.util.Set;
 import dev.lockstep.plan.Stage;
-import dev.lockstep.graph.Storage;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
+
 /** A plan as jobs to queue, and when each buffer's memory is free again. */
 final class Agenda {
   final Plan plan;
@@ -28,7 +29,10 @@ final class Agenda {
     Set<Buffer> neededLater = new HashSet<>(plan.outputs());
     for (Stage stage : plan.stages().reversed()) {
       jobs.add(Job.of(plan, stage, machine));
-      freed.add(Stream.concat(stage.root().sources().stream(), stage.root().results().stream()).filter(neededLater::add).toList());
+      freed.add(
+          Stream.concat(stage.root().sources().stream(), stage.root().results().stream())
+              .filter(neededLater::add)
+              .toList());
     }
     Collections.reverse(jobs);
     Collections.reverse(freed);
@@ -60,6 +64,9 @@ final class Agenda {
 
   String explain() {
     List<Kernel> kernels = plan.kernels();
-    return PlanText.of(plan, "gpu (" + machine.pool().device.info().name() + ")", kernel -> jobs.get(kernels.indexOf(kernel)).notes());
+    return PlanText.of(
+        plan,
+        "gpu (" + machine.pool().device.info().name() + ")",
+        kernel -> jobs.get(kernels.indexOf(kernel)).notes());
   }
 }

@@ -1,7 +1,8 @@
 package dev.lockstep.gpu.run;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.lockstep.graph.Storage;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** An array in the device's memory. It goes back to its pool when the last holder lets go. */
 final class Block implements Storage {
   final Pool pool;

@@ -1,24 +1,25 @@
 package dev.lockstep.gpu.run;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.lockstep.plan.Buffer;
-import dev.lockstep.scalar.Callee;
-import java.util.function.Function;
-import java.util.HashMap;
 import dev.lockstep.gpu.code.Hazard;
 import dev.lockstep.gpu.code.Launch;
+import dev.lockstep.graph.Shape;
+import dev.lockstep.graph.Storage;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.scalar.Callee;
+import dev.lockstep.scalar.Op;
+import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.lockstep.scalar.Op;
 import java.util.Queue;
-import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Shape;
-import dev.lockstep.graph.Storage;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The fault record of one evaluation, and the exception for what kernels leave in it. */
 final class Faults implements AutoCloseable {
   private static final Buffer RECORD = new Buffer(-1, ScalarType.I64, Shape.of(Hazard.WORDS));
@@ -47,7 +48,8 @@ final class Faults implements AutoCloseable {
     }
     if (record == null) {
       record = pool.allocate(RECORD);
-      pool.device.upload(record.handle, 0, (int) RECORD.bytes(), bytes -> bytes.fill((byte) NOTHING));
+      pool.device.upload(
+          record.handle, 0, (int) RECORD.bytes(), bytes -> bytes.fill((byte) NOTHING));
     }
     return record.handle;
   }
@@ -56,8 +58,11 @@ final class Faults implements AutoCloseable {
     Map<Buffer, Storage> references = new HashMap<>();
     for (Hazard hazard : launch.hazards()) {
       if (hazard instanceof Hazard.Call call) {
-        Stream.concat(Stream.of(call.function()), call.arguments().stream().map(Hazard.Argument::table).filter(Objects::nonNull))
-            .forEach(buffer -> references.computeIfAbsent(buffer, _ -> held(frame.storage(buffer))));
+        Stream.concat(
+                Stream.of(call.function()),
+                call.arguments().stream().map(Hazard.Argument::table).filter(Objects::nonNull))
+            .forEach(
+                buffer -> references.computeIfAbsent(buffer, _ -> held(frame.storage(buffer))));
       }
     }
     tickets.add(new Ticket(launch.hazards(), references));
@@ -83,25 +88,39 @@ final class Faults implements AutoCloseable {
 
   private static RuntimeException failedCheck(Ticket ticket, long[] words) {
     long key = words[Hazard.CHECKS] >>> Hazard.PART_BITS;
-    Op.Check check = ((Hazard.Check) ticket.hazards().get((int) (key % (1 << Hazard.HAZARD_BITS)))).check();
+    Op.Check check =
+        ((Hazard.Check) ticket.hazards().get((int) (key % (1 << Hazard.HAZARD_BITS)))).check();
     long[] details = new long[2];
     for (int part = 0; part < 2 * PARTS; part++) {
-      details[part / PARTS] |= (long) (char) words[Hazard.CHECKS + part] << (part % PARTS * Hazard.PART_BITS);
+      details[part / PARTS] |=
+          (long) (char) words[Hazard.CHECKS + part] << (part % PARTS * Hazard.PART_BITS);
     }
-    return check.problem().at(String.format(Locale.ROOT, check.message(), details[0], details[1]), (key >>> Hazard.HAZARD_BITS) - 1);
+    return check
+        .problem()
+        .at(
+            String.format(Locale.ROOT, check.message(), details[0], details[1]),
+            (key >>> Hazard.HAZARD_BITS) - 1);
   }
 
   /** Calls the lambda, which throws as a rule. */
   private static RuntimeException replayed(Ticket ticket, long[] words) {
     Hazard.Call call = (Hazard.Call) ticket.hazards().get((int) words[Hazard.CALL]);
-    Function<Buffer, Object> onHost = buffer -> Objects.requireNonNull(ticket.references().get(buffer)).onHeap(buffer.type(), buffer.shape());
+    Function<Buffer, Object> onHost =
+        buffer ->
+            Objects.requireNonNull(ticket.references().get(buffer))
+                .onHeap(buffer.type(), buffer.shape());
     Object[] arguments = new Object[call.arguments().size()];
     for (int i = 0; i < arguments.length; i++) {
       Hazard.Argument argument = call.arguments().get(i);
-      arguments[i] = argument.table() != null ? onHost.apply(argument.table()) : boxed(argument.type(), words[Hazard.CALL + 1 + i]);
+      arguments[i] =
+          argument.table() != null
+              ? onHost.apply(argument.table())
+              : boxed(argument.type(), words[Hazard.CALL + 1 + i]);
     }
     ((Callee) onHost.apply(call.function())).call(call.result(), arguments);
-    return new UnsupportedOperationException("a GPU cannot catch an exception, as a lambda does for the arguments " + Arrays.deepToString(arguments).replaceFirst("(?<=.{200}).+", "..."));
+    return new UnsupportedOperationException(
+        "a GPU cannot catch an exception, as a lambda does for the arguments "
+            + Arrays.deepToString(arguments).replaceFirst("(?<=.{200}).+", "..."));
   }
 
   private static Object boxed(ScalarType type, long bits) {

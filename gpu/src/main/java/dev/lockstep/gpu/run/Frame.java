@@ -1,10 +1,11 @@
 package dev.lockstep.gpu.run;
 
+import dev.lockstep.graph.Storage;
 import dev.lockstep.plan.Buffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.lockstep.graph.Storage;
+
 /** The buffers of one run of a plan. Each gets its memory when it is first used. */
 final class Frame implements AutoCloseable {
   final Pool pool;
@@ -23,7 +24,12 @@ final class Frame implements AutoCloseable {
   }
 
   Block block(Buffer buffer) {
-    return blocks.computeIfAbsent(buffer, _ -> isInput(buffer) ? pool.resident(inputs.get(buffer.id()), buffer) : pool.allocate(buffer));
+    return blocks.computeIfAbsent(
+        buffer,
+        _ ->
+            isInput(buffer)
+                ? pool.resident(inputs.get(buffer.id()), buffer)
+                : pool.allocate(buffer));
   }
 
   /** Wherever it is. */

@@ -1,14 +1,15 @@
 package dev.lockstep.gpu.run;
 
 import dev.lockstep.engine.BoundedCache;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.lockstep.engine.Engine;
 import dev.lockstep.engine.Executable;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.lockstep.plan.Planner;
 import dev.lockstep.graph.Program;
+import dev.lockstep.plan.Planner;
 import dev.lockstep.plan.Target;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /** Runs plans on an OpenCL device. No driver is loaded until there is a program to run. */
 public final class GpuEngine implements Engine {
   /** In steps; a few hundred ordinary programs. */
@@ -21,7 +22,8 @@ public final class GpuEngine implements Engine {
   /** Equal options share an engine, and so their plans and the arrays on the device. */
   private final Map<Options, GpuEngine> variants = new ConcurrentHashMap<>();
 
-  private final BoundedCache<Program, Executable> plans = new BoundedCache<>(PLAN_CAPACITY, program -> MIN_WEIGHT + program.steps().size());
+  private final BoundedCache<Program, Executable> plans =
+      new BoundedCache<>(PLAN_CAPACITY, program -> MIN_WEIGHT + program.steps().size());
   private @Nullable Machine machine;
 
   public GpuEngine() {
@@ -46,7 +48,9 @@ public final class GpuEngine implements Engine {
   @Override
   public Executable prepare(Program program) {
     Machine open = machine();
-    return plans.get(program, _ -> new GpuExecutable(new Agenda(Planner.plan(program, Target.DEVICE), open), open));
+    return plans.get(
+        program,
+        _ -> new GpuExecutable(new Agenda(Planner.plan(program, Target.DEVICE), open), open));
   }
 
   private synchronized Machine machine() {

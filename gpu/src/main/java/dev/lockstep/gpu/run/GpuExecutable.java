@@ -1,16 +1,17 @@
 package dev.lockstep.gpu.run;
 
-import java.lang.reflect.Array;
-import java.util.Arrays;
-import dev.lockstep.plan.Buffer;
 import dev.lockstep.engine.Executable;
 import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Storage;
+import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
-import java.util.List;
 import dev.lockstep.plan.Plan;
 import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.graph.Storage;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
 import java.util.StringJoiner;
+
 /** Queues a plan and returns at once, unless a kernel could find an error in the data. */
 record GpuExecutable(Agenda agenda, Machine machine) implements Executable {
   @Override
@@ -51,15 +52,21 @@ record GpuExecutable(Agenda agenda, Machine machine) implements Executable {
     Plan plan = agenda.plan;
     StringJoiner text = new StringJoiner("\n").add(agenda.explain());
     for (Buffer input : plan.buffers().subList(0, plan.inputs())) {
-      if (input.type() != ScalarType.REFERENCE && plan.kernels().stream().anyMatch(kernel -> kernel.sources().contains(input))) {
-        text.add("upload in%s, %s, unless it is on the device already".formatted(input.id(), Sizes.text(input.bytes())));
+      if (input.type() != ScalarType.REFERENCE
+          && plan.kernels().stream().anyMatch(kernel -> kernel.sources().contains(input))) {
+        text.add(
+            "upload in%s, %s, unless it is on the device already"
+                .formatted(input.id(), Sizes.text(input.bytes())));
       }
     }
-    if (plan.kernels().stream().anyMatch(kernel -> kernel.canFail() && !(kernel instanceof Kernel.Iteration))) {
+    if (plan.kernels().stream()
+        .anyMatch(kernel -> kernel.canFail() && !(kernel instanceof Kernel.Iteration))) {
       text.add("download the record of errors, which waits for the kernels");
     }
     for (int i = 0; i < plan.outputs().size(); i++) {
-      text.add("download out%s, %s, only if the host reads it".formatted(i, Sizes.text(plan.outputs().get(i).bytes())));
+      text.add(
+          "download out%s, %s, only if the host reads it"
+              .formatted(i, Sizes.text(plan.outputs().get(i).bytes())));
     }
     return text.toString();
   }

@@ -1,20 +1,21 @@
 package dev.lockstep.gpu.run;
 
-import java.util.Arrays;
 import dev.lockstep.gpu.code.Code;
-import java.util.stream.Collectors;
-import dev.lockstep.plan.Kernel;
 import dev.lockstep.gpu.code.Launch;
-import java.util.List;
+import dev.lockstep.graph.Routine;
+import dev.lockstep.graph.Storage;
+import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Plan;
 import dev.lockstep.plan.PlanText;
 import dev.lockstep.plan.Planner;
-import dev.lockstep.graph.Routine;
 import dev.lockstep.plan.Stage;
-import dev.lockstep.graph.Storage;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import dev.lockstep.plan.Target;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Queues the work for one kernel of a plan. */
 sealed interface Job permits Job.Launches, Job.Portable, LoopJob {
   void queue(Frame frame);
@@ -35,7 +36,8 @@ sealed interface Job permits Job.Launches, Job.Portable, LoopJob {
     }
     Kernel.Call call = (Kernel.Call) stage.root();
     Routine.Body body = call.routine().body().get();
-    return new Portable(call, new Agenda(Planner.plan(body.program(), Target.DEVICE), machine), body.constants());
+    return new Portable(
+        call, new Agenda(Planner.plan(body.program(), Target.DEVICE), machine), body.constants());
   }
 
   record Launches(Code code, Stage stage, double bytes, Supplier<String> name) implements Job {
@@ -43,14 +45,24 @@ sealed interface Job permits Job.Launches, Job.Portable, LoopJob {
     public void queue(Frame frame) {
       // Uploads come first, so that they are not timed with the kernel.
       code.launches().forEach(launch -> launch.buffers().forEach(frame::block));
-      Timer.timed(frame.pool.device, code, name, bytes, () -> code.launches().forEach(launch -> launch(launch, frame)));
+      Timer.timed(
+          frame.pool.device,
+          code,
+          name,
+          bytes,
+          () -> code.launches().forEach(launch -> launch(launch, frame)));
       code.scratch().forEach(frame::drop);
     }
 
     private static void launch(Launch launch, Frame frame) {
       boolean canFail = !launch.hazards().isEmpty();
       long[] memories = new long[launch.buffers().size() + (canFail ? 1 : 0)];
-      Arrays.setAll(memories, i -> i < launch.buffers().size() ? frame.block(launch.buffers().get(i)).handle : frame.faults.handle());
+      Arrays.setAll(
+          memories,
+          i ->
+              i < launch.buffers().size()
+                  ? frame.block(launch.buffers().get(i)).handle
+                  : frame.faults.handle());
       long[] numbers = launch.numbers().clone();
       numbers[0] = canFail ? frame.faults.ticketFor(launch, frame) : 0;
       frame.pool.device.launch(launch.source(), launch.groups(), memories, numbers);
@@ -59,7 +71,10 @@ sealed interface Job permits Job.Launches, Job.Portable, LoopJob {
     @Override
     public List<String> notes() {
       int count = code.launches().size();
-      return List.of(Stream.concat(Stream.of(count == 1 ? "1 launch" : count + " launches"), code.notes().stream()).collect(Collectors.joining("; ")));
+      return List.of(
+          Stream.concat(
+                  Stream.of(count == 1 ? "1 launch" : count + " launches"), code.notes().stream())
+              .collect(Collectors.joining("; ")));
     }
 
     @Override
@@ -71,7 +86,8 @@ sealed interface Job permits Job.Launches, Job.Portable, LoopJob {
   record Portable(Kernel.Call call, Agenda body, List<Storage> constants) implements Job {
     @Override
     public void queue(Frame frame) {
-      List<Storage> inputs = Stream.concat(call.operands().stream().map(frame::storage), constants.stream()).toList();
+      List<Storage> inputs =
+          Stream.concat(call.operands().stream().map(frame::storage), constants.stream()).toList();
       frame.bind(call.results().getFirst(), body.queue(frame.faults, inputs).getFirst());
     }
 

@@ -1,16 +1,17 @@
 package dev.lockstep.gpu.run;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import dev.lockstep.plan.Buffer;
-import dev.lockstep.plan.Kernel;
-import java.util.List;
-import java.util.function.LongConsumer;
 import dev.lockstep.engine.Monitors;
 import dev.lockstep.graph.Node;
-import org.jspecify.annotations.Nullable;
+import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Planner;
 import dev.lockstep.plan.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Queues a loop's turns without waiting for them, as the control unit of a SIMD machine runs ahead
  * of its processors. While a condition is on its way to the host, the next turn is queued on trust.
@@ -49,7 +50,8 @@ final class LoopJob implements Job {
     long limit = isDone ? 0 : ((long[]) frame.onHost(operands.get(Node.Loop.LIMIT)))[0];
     LongConsumer own = (LongConsumer) frame.onHost(operands.get(Node.Loop.PROGRESS));
     for (int part = 0; part < kernel.results().size(); part++) {
-      frame.bind(kernel.results().get(part), frame.block(operands.get(Node.Loop.STATE + part)).held());
+      frame.bind(
+          kernel.results().get(part), frame.block(operands.get(Node.Loop.STATE + part)).held());
     }
     if (limit > 0) {
       try (Monitors.Progress progress = Monitors.loop(limit)) {
@@ -63,7 +65,8 @@ final class LoopJob implements Job {
     Agenda body = body();
     List<Buffer> state = kernel.results();
     List<Buffer> inputs = new ArrayList<>(state);
-    inputs.addAll(kernel.operands().subList(Node.Loop.STATE + state.size(), kernel.operands().size()));
+    inputs.addAll(
+        kernel.operands().subList(Node.Loop.STATE + state.size(), kernel.operands().size()));
     boolean trusts = trusts();
     int ahead = Math.clamp((long) (MAX_BYTES_AHEAD / body.bytes()), 1, MAX_TURNS_AHEAD);
     BooleanSupplier wasDone = () -> false;
@@ -98,7 +101,11 @@ final class LoopJob implements Job {
 
   @Override
   public List<String> notes() {
-    String pace = !kernel.loop().hasCondition() ? "turns are queued without waiting" : "1 byte is downloaded for each turn, " + (trusts() ? "while the next one runs" : "before the next is queued");
+    String pace =
+        !kernel.loop().hasCondition()
+            ? "turns are queued without waiting"
+            : "1 byte is downloaded for each turn, "
+                + (trusts() ? "while the next one runs" : "before the next is queued");
     return (pace + "\neach turn: " + body().explain()).lines().toList();
   }
 

@@ -1,11 +1,12 @@
 package dev.lockstep.gpu.run;
 
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import dev.lockstep.gpu.Gpu;
+import dev.lockstep.gpu.driver.OpenCl;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import dev.lockstep.gpu.driver.OpenCl;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
 /**
  * What follows {@code gpu:}.
  *
@@ -29,7 +30,8 @@ record Options(String device, long memory, boolean allowsDoubles) {
       } else if (option.equals("f64=off") || option.equals("f64=on")) {
         allowsDoubles = option.equals("f64=on");
       } else if (option.contains("=")) {
-        throw new IllegalArgumentException("the engine gpu takes a device, memory=SIZE and f64=off, not " + option);
+        throw new IllegalArgumentException(
+            "the engine gpu takes a device, memory=SIZE and f64=off, not " + option);
       } else if (!option.isEmpty()) {
         device = option;
       }
@@ -39,16 +41,28 @@ record Options(String device, long memory, boolean allowsDoubles) {
 
   Machine open() {
     Gpu.Info info = chosenFrom(Gpu.devices());
-    return new Machine(new Pool(OpenCl.open(info), Math.min(memory, (long) (MEMORY_SHARE * info.memory()))), allowsDoubles && info.hasDoubles(), new ConcurrentLinkedQueue<>());
+    return new Machine(
+        new Pool(OpenCl.open(info), Math.min(memory, (long) (MEMORY_SHARE * info.memory()))),
+        allowsDoubles && info.hasDoubles(),
+        new ConcurrentLinkedQueue<>());
   }
 
   Gpu.Info chosenFrom(List<Gpu.Info> devices) {
     if (devices.isEmpty()) {
-      throw new UnsupportedOperationException("found no OpenCL device; install your GPU's driver, or PoCL to try the engine without a GPU");
+      throw new UnsupportedOperationException(
+          "found no OpenCL device; install your GPU's driver, or PoCL to try the engine without a GPU");
     }
     return devices.stream()
-        .filter(info -> device.matches("\\d+") ? device.equals(Integer.toString(info.index())) : (info.name() + " " + info.driver()).toLowerCase(Locale.ROOT).contains(device))
+        .filter(info ->
+            device.matches("\\d+")
+                ? device.equals(Integer.toString(info.index()))
+                : (info.name() + " " + info.driver()).toLowerCase(Locale.ROOT).contains(device))
         .min(Comparator.comparing(info -> !info.isGpu()))
-        .orElseThrow(() -> new IllegalArgumentException("no device is '%s'; found %s".formatted(device, devices.stream().map(info -> info.index() + ": " + info.name()).toList())));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "no device is '%s'; found %s"
+                    .formatted(
+                        device,
+                        devices.stream().map(info -> info.index() + ": " + info.name()).toList())));
   }
 }

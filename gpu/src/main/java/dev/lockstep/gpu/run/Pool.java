@@ -1,18 +1,19 @@
 package dev.lockstep.gpu.run;
 
-import java.util.ArrayDeque;
-import dev.lockstep.plan.Buffer;
-import java.util.Deque;
 import dev.lockstep.gpu.driver.Device;
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.function.Predicate;
+import dev.lockstep.graph.Storage;
+import dev.lockstep.plan.Buffer;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
-import dev.lockstep.graph.Storage;
 import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The device's memory, up to a limit. The queue keeps its order, so a block can be given out again
  * as soon as the last work on it has been queued.
@@ -38,7 +39,8 @@ final class Pool {
 
     @Override
     public boolean equals(Object other) {
-      return this == other || (other instanceof Lease that && !refersTo(null) && that.refersTo(get()));
+      return this == other
+          || (other instanceof Lease that && !refersTo(null) && that.refersTo(get()));
     }
 
     @Override
@@ -68,7 +70,10 @@ final class Pool {
 
   /** A held block with the storage's elements, which are uploaded if they are not there yet. */
   Block resident(Storage storage, Buffer buffer) {
-    Block known = storage instanceof Block own ? own.held() : storage instanceof Resident result ? result.heldIn(this) : null;
+    Block known =
+        storage instanceof Block own
+            ? own.held()
+            : storage instanceof Resident result ? result.heldIn(this) : null;
     known = known != null ? known : copyOf(storage);
     if (known != null) {
       return known;
@@ -142,7 +147,8 @@ final class Pool {
   /** Free blocks of other sizes go back to the driver, once they are more than is worth keeping. */
   private void makeRoom(Buffer buffer, long capacity) {
     if (inUse + capacity > limit) {
-      throw tooLittle(buffer, "but %s of %s are in use".formatted(Sizes.text(inUse), Sizes.text(limit)));
+      throw tooLittle(
+          buffer, "but %s of %s are in use".formatted(Sizes.text(inUse), Sizes.text(limit)));
     }
     if (allocated + capacity > Math.min(limit, collectAt + limit / GARBAGE_SHARE)) {
       device.finish();
@@ -170,6 +176,13 @@ final class Pool {
   }
 
   private UnsupportedOperationException tooLittle(Buffer buffer, String why) {
-    return new UnsupportedOperationException("too little memory on %s: %s %s needs %s, %s".formatted(device.info().name(), buffer.type(), buffer.shape(), Sizes.text(buffer.bytes()), why));
+    return new UnsupportedOperationException(
+        "too little memory on %s: %s %s needs %s, %s"
+            .formatted(
+                device.info().name(),
+                buffer.type(),
+                buffer.shape(),
+                Sizes.text(buffer.bytes()),
+                why));
   }
 }

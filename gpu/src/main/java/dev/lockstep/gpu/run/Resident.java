@@ -1,8 +1,9 @@
 package dev.lockstep.gpu.run;
 
-import org.jspecify.annotations.Nullable;
-import java.lang.ref.Reference;
 import dev.lockstep.graph.Storage;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
 /** A result that stays on the device for as long as an array refers to it. */
 final class Resident implements Storage {
   private final Block block;

@@ -3,6 +3,7 @@ package dev.lockstep.gpu.run;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Numbers of bytes, as people read and write them. */
 final class Sizes {
   private static final String PREFIXES = "kmgt";
@@ -12,7 +13,10 @@ final class Sizes {
 
   static String text(double bytes) {
     int steps = Math.clamp(Math.getExponent(bytes) / 10, 0, PREFIXES.length());
-    return steps == 0 ? (long) bytes + " bytes" : String.format(Locale.ROOT, "%.1f %CB", Math.scalb(bytes, -10 * steps), PREFIXES.charAt(steps - 1));
+    return steps == 0
+        ? (long) bytes + " bytes"
+        : String.format(
+            Locale.ROOT, "%.1f %CB", Math.scalb(bytes, -10 * steps), PREFIXES.charAt(steps - 1));
   }
 
   static long parse(String text) {
