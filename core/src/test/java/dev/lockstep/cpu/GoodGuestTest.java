@@ -92,12 +92,12 @@ class GoodGuestTest {
     UnaryOperator<NdArray> function = a -> exp(a).window(3, 3).border(Border.WRAP).sum().std(0);
     NdArray expected = function.apply(x).eval();
     Compiled compiled = compile(function);
-    try (var pool = Executors.newFixedThreadPool(8)) {
+    try (var pool = Executors.newFixedThreadPool(16)) {
       for (int round = 0; round < 20; round++) {
         NdArray shared = function.apply(x);
         Callable<Boolean> task =
             () -> shared.plus(0).equals(expected) && shared.eval().equals(compiled.apply(x));
-        for (Future<Boolean> result : pool.invokeAll(Collections.nCopies(8, task))) {
+        for (Future<Boolean> result : pool.invokeAll(Collections.nCopies(16, task))) {
           assertThat(result.get()).isTrue();
         }
       }

@@ -17,7 +17,7 @@ public final class Gpu {
    * @param memory in bytes
    * @param largestArray in bytes
    */
-  public record Info(
+  public record DeviceInfo(
       int index,
       String name,
       String driver,
@@ -28,7 +28,7 @@ public final class Gpu {
       boolean hasDoubles) {}
 
   /** All that the installed OpenCL drivers offer, which may be none. */
-  public static List<Info> devices() {
+  public static List<DeviceInfo> devices() {
     return OpenCl.devices();
   }
 

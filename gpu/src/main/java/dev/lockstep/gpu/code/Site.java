@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -158,7 +159,9 @@ record Site(Source source, SortedMap<Integer, String> indices) {
         for (Operand part : vector.parts().values()) {
           source.line(
               "%s[%s] = %s;",
-              source.writing(vector.buffer()), offset(part.layout()), stores.get(part));
+              source.writing(vector.buffer()),
+              offset(part.layout()),
+              Objects.requireNonNull(stores.get(part)));
         }
       }
     }

@@ -16,7 +16,7 @@ public interface Device {
   /** The most bytes that one transfer moves. */
   int TRANSFER_BYTES = 4 << 20;
 
-  Gpu.Info info();
+  Gpu.DeviceInfo info();
 
   long allocate(long bytes);
 

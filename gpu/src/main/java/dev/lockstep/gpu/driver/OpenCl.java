@@ -27,18 +27,18 @@ import org.lwjgl.system.Platform;
 
 /** Finds the devices of the installed OpenCL drivers, and opens each at most once. */
 public final class OpenCl {
-  private record Found(long id, Gpu.Info info) {}
+  private record Found(long id, Gpu.DeviceInfo info) {}
 
   private static final Map<Integer, Device> OPENED = new ConcurrentHashMap<>();
   private static @Nullable List<Found> found;
 
   private OpenCl() {}
 
-  public static List<Gpu.Info> devices() {
+  public static List<Gpu.DeviceInfo> devices() {
     return found().stream().map(Found::info).toList();
   }
 
-  public static Device open(Gpu.Info info) {
+  public static Device open(Gpu.DeviceInfo info) {
     long id = found().get(info.index()).id();
     return OPENED.computeIfAbsent(
         info.index(), _ -> Signals.keptThrough(() -> new OpenClDevice(id, info)));
@@ -96,7 +96,7 @@ public final class OpenCl {
         all.add(
             new Found(
                 id,
-                new Gpu.Info(
+                new Gpu.DeviceInfo(
                     all.size(),
                     text(value -> clGetDeviceInfo(id, CL_DEVICE_NAME, value, null)),
                     text(value -> clGetPlatformInfo(platform, CL_PLATFORM_NAME, value, null)),

@@ -21,7 +21,7 @@ final class OpenClDevice implements Device {
   private static final int FLAGS = 1 << 16;
 
   private final long id;
-  private final Gpu.Info info;
+  private final Gpu.DeviceInfo info;
   private final long context;
   private final long queue;
   private final String options;
@@ -35,7 +35,7 @@ final class OpenClDevice implements Device {
   private int staged;
   private int nextFlag;
 
-  OpenClDevice(long id, Gpu.Info info) {
+  OpenClDevice(long id, Gpu.DeviceInfo info) {
     this.id = id;
     this.info = info;
     this.context = made(clCreateContext(null, id, null, 0, status));
@@ -57,7 +57,7 @@ final class OpenClDevice implements Device {
   }
 
   @Override
-  public Gpu.Info info() {
+  public Gpu.DeviceInfo info() {
     return info;
   }
 

@@ -42,7 +42,9 @@ public final class GpuEngine implements Engine {
   @Override
   public Engine configured(String text) {
     Options parsed = Options.parse(text);
-    return parsed.equals(options) ? this : variants.computeIfAbsent(parsed, GpuEngine::new);
+    return parsed.equals(options)
+        ? this
+        : variants.computeIfAbsent(parsed, _ -> new GpuEngine(parsed));
   }
 
   @Override

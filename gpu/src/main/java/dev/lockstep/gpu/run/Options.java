@@ -40,14 +40,14 @@ record Options(String device, long memory, boolean allowsDoubles) {
   }
 
   Machine open() {
-    Gpu.Info info = chosenFrom(Gpu.devices());
+    Gpu.DeviceInfo info = chosenFrom(Gpu.devices());
     return new Machine(
         new Pool(OpenCl.open(info), Math.min(memory, (long) (MEMORY_SHARE * info.memory()))),
         allowsDoubles && info.hasDoubles(),
         new ConcurrentLinkedQueue<>());
   }
 
-  Gpu.Info chosenFrom(List<Gpu.Info> devices) {
+  Gpu.DeviceInfo chosenFrom(List<Gpu.DeviceInfo> devices) {
     if (devices.isEmpty()) {
       throw new UnsupportedOperationException(
           "found no OpenCL device; install your GPU's driver, or PoCL to try the engine without a GPU");

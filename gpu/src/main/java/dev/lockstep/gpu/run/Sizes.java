@@ -19,6 +19,10 @@ final class Sizes {
             Locale.ROOT, "%.1f %CB", Math.scalb(bytes, -10 * steps), PREFIXES.charAt(steps - 1));
   }
 
+  static String text(long bytes) {
+    return text((double) bytes);
+  }
+
   static long parse(String text) {
     Matcher size = SIZE.matcher(text);
     if (!size.matches()) {
