@@ -9,6 +9,10 @@
   <artifactId>lockstep-bench</artifactId>
   <description>The yardstick's workloads and JMH benchmarks</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lockstep</groupId>

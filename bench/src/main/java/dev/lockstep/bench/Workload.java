@@ -36,7 +36,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One of the yardstick's jobs as a user would write it, and the names of its inputs. */
@@ -82,14 +82,16 @@ record Workload(List<String> inputs, Job job) {
         });
   }
 
-  /** For a result whose shape depends on the data, and which is built anew for each run. */
-  private static Workload eager(UnaryOperator<NdArray> function, String input) {
+  /**
+   * For a program that is built anew for each run, as it must be if its shapes depend on the data.
+   */
+  static Workload eager(Function<List<NdArray>, NdArray> function, String... inputs) {
     return new Workload(
-        List.of(input),
+        List.of(inputs),
         new Job() {
           @Override
           public NdArray apply(Object[] arrays) {
-            return function.apply((NdArray) arrays[0]);
+            return function.apply(Stream.of(arrays).map(NdArray.class::cast).toList());
           }
 
           @Override
@@ -201,7 +203,7 @@ record Workload(List<String> inputs, Job job) {
           sparse(
               a -> {
                 Solver solver = Solver.of(a).unpreconditioned().tolerance(0).limit(30);
-                return eager(b -> solver.conjugateGradients(b).lastIterate(), "b");
+                return eager(b -> solver.conjugateGradients(b.getFirst()).lastIterate(), "b");
               },
               "b");
       case "prefix_sum" -> of(compile(x -> x.cumsum()), "x");
@@ -213,12 +215,12 @@ record Workload(List<String> inputs, Job job) {
                       Scan.along(0).within(Segments.ofFlags(starts)))),
               "x",
               "starts");
-      case "pack" -> eager(x -> x.get(x.gt(0.5)), "x");
+      case "pack" -> eager(x -> x.getFirst().get(x.getFirst().gt(0.5)), "x");
       case "histogram" -> of(compile(image -> bincount(image, 256)), "image");
       case "sort" -> of(compile(x -> x.sort()), "x");
       case "argsort" -> of(compile(keys -> keys.argsort()), "keys");
       case "list_rank" -> of(compile(Pointers::rank), "successor");
-      default -> throw new IllegalArgumentException("Lockstep has no workload named " + name);
+      default -> Programs.named(name);
     };
   }
 
@@ -265,7 +267,7 @@ record Workload(List<String> inputs, Job job) {
         .astype(DType.U8);
   }
 
-  private static NdArray softmax(NdArray x) {
+  static NdArray softmax(NdArray x) {
     Axes rows = Axes.of(1).keepdims();
     NdArray e = exp(x.minus(x.max(rows)));
     return e.div(e.sum(rows));
