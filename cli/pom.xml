@@ -9,6 +9,10 @@
   <artifactId>lockstep-cli</artifactId>
   <description>The command line</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lockstep</groupId>

@@ -18,6 +18,7 @@
   </dependencies>
 
   <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- A program for the launcher is in no package. -->
     <errorprone.more>-Xep:DefaultPackage:OFF</errorprone.more>
   </properties>

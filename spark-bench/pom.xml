@@ -9,6 +9,10 @@
   <artifactId>lockstep-spark-bench</artifactId>
   <description>The Spark engine beside plain Spark and MLlib</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lockstep</groupId>

@@ -18,12 +18,12 @@ final class DevicesCommand implements Runnable {
   @Override
   public void run() {
     PrintWriter out = spec.commandLine().getOut();
-    List<Gpu.Info> devices = Gpu.devices();
+    List<Gpu.DeviceInfo> devices = Gpu.devices();
     if (devices.isEmpty()) {
       out.println(
           "No OpenCL device. Install your GPU's driver, or PoCL to try the engine without a GPU.");
     }
-    for (Gpu.Info device : devices) {
+    for (Gpu.DeviceInfo device : devices) {
       out.println(
           Terminal.plain(
               Terminal.format(
