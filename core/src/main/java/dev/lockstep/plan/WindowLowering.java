@@ -54,9 +54,7 @@ final class WindowLowering {
 
   private List<Windowing> methods() {
     long width = window.size().size();
-    int bytes = window.merge().resultTypes().stream().mapToInt(ScalarType::bytes).sum();
-    boolean blocksFit =
-        !fuser.chooser.isForDevice() || Math.max(width, LEAST_TILE) * bytes <= MAX_LOCAL_BYTES;
+    boolean blocksFit = !fuser.chooser.isForDevice() || suitsLocalMemory(width);
     if (window.method() != null && (window.method() != Windowing.BLOCKS || blocksFit)) {
       return List.of(window.method());
     }
@@ -79,7 +77,13 @@ final class WindowLowering {
     return methods;
   }
 
-  private Option<Supplier<List<Fused>>> option(Windowing method) {
+  /** A group takes a tile of one line, which must be long enough to keep its threads busy. */
+private boolean suitsLocalMemory(long width) {
+int bytes = window.merge().resultTypes().stream().mapToInt(ScalarType::bytes).sum();
+return width > 1 && Math.max(width, LEAST_TILE) * bytes <= MAX_LOCAL_BYTES && shape.extent(axis()) * inner() >= LEAST_TILE;
+}
+
+private Option<Supplier<List<Fused>>> option(Windowing method) {
     String name = method.name().toLowerCase(Locale.ROOT);
     if (method == Windowing.BLOCKS) {
       return new Option<>(

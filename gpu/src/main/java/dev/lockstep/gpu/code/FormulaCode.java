@@ -140,7 +140,7 @@ final class FormulaCode {
     List<ScalarType> types = repeat.body().resultTypes().subList(1, repeat.parts() + 1);
     List<String> state = source.variables(types, x);
     source.block(
-        "while (true)",
+        "while (!failed)",
         () -> {
           List<String> next =
               write(source, repeat.body(), state, x.subList(state.size(), x.size()));
@@ -152,7 +152,7 @@ final class FormulaCode {
 
   private void fail(Op.Check check, List<String> facts) {
     source.line(
-        "fail(faults, n.of[0], %s, %s, (long) %s, (long) %s);",
+        "failed = true; fail(faults, n.of[0], %s, %s, (long) %s, (long) %s);",
         facts.getFirst(),
         source.hazard(new Hazard.Check(check)),
         facts.size() > 1 ? facts.get(1) : 0,
@@ -175,8 +175,8 @@ final class FormulaCode {
     }
     int hazard =
         source.hazard(new Hazard.Call(call.result(), source.referent(x.getFirst()), passed));
-    source.when(
-        "claims_call(faults, n.of[0], %s)".formatted(hazard),
+    source.line("failed = true;");
+source.when("claims_call(faults, n.of[0], %s)".formatted(hazard),
         () -> {
           for (int i = 0; i < passed.size() && Hazard.CALL + 1 + i < Hazard.WORDS; i++) {
             ScalarType type = passed.get(i).type();

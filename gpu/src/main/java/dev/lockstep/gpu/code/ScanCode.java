@@ -39,10 +39,12 @@ final class ScanCode {
     this.types = sequence.state();
     this.order = order;
     this.lines = order.outer() * order.inner();
-    this.team =
-        Team.across(order.inSequence() ? THREADS : (int) Math.min(order.inner(), MAX_LINES));
     int each = Types.bytes(sequence.elements()) + Types.bytes(unshared());
-    int fitting = (Target.LOCAL_BYTES / THREADS - Types.bytes(types)) / each;
+// Wide tuples leave room for only some of the threads.
+int threads = Math.clamp(Target.LOCAL_BYTES / (each + Types.bytes(types)), 1, THREADS);
+int side = order.inSequence() ? threads : (int) Math.min(order.inner(), Math.min(threads, MAX_LINES));
+this.team = new Team(threads / side, side, false);
+int fitting = (Target.LOCAL_BYTES / threads - Types.bytes(types)) / each;
     this.tile =
         new Tile(
             team,
@@ -159,7 +161,7 @@ final class ScanCode {
       UnaryOperator<String> position,
       List<String> carry,
       boolean storesResults) {
-    List<String> elements = source.locals(sequence.elements(), (long) THREADS * tile.run());
+    List<String> elements = source.locals(sequence.elements(), (long) team.size() * tile.run());
     tile.fill(
         source,
         tile.rows(),
@@ -203,14 +205,14 @@ final class ScanCode {
         row ->
             source.assign(
                 types, total, sequence.step(source, total, Source.at(elements, tile.slot(row)))));
-    List<String> totals = source.locals(types, THREADS);
-    source.assign(types, Source.at(totals, "t"), total);
-    source.barrier();
-    source.block(
+    List<String> totals = source.locals(types, team.size());
+Runnable publish = () -> { source.when(team.isMember(), () -> source.assign(types, Source.at(totals, "t"), total)); source.barrier(); };
+publish.run();
+source.block(
         "for (int far = 1; far < %s; far *= 2)".formatted(team.lanes()),
         () -> {
           source.when(
-              team.lane() + " >= far",
+              team.isMember() + " && " + team.lane() + " >= far",
               () ->
                   source.assign(
                       types,
@@ -218,12 +220,10 @@ final class ScanCode {
                       sequence.merge(
                           source, Source.at(totals, "t - far * " + team.lines()), total)));
           source.barrier();
-          source.assign(types, Source.at(totals, "t"), total);
-          source.barrier();
-        });
+          publish.run(); });
     List<String> before = source.variables(types, carry);
     source.when(
-        team.lane() + " > 0",
+        team.isMember() + " && " + team.lane() + " > 0",
         () ->
             source.assign(
                 types,
@@ -245,7 +245,7 @@ final class ScanCode {
       int same = freeTypes.indexOf(type);
       arrays.add(
           same < 0
-              ? source.locals(List.of(type), (long) THREADS * tile.run()).getFirst()
+              ? source.locals(List.of(type), (long) team.size() * tile.run()).getFirst()
               : free.remove(same));
       freeTypes.remove(type);
     }

@@ -1,5 +1,6 @@
 package dev.lockstep.gpu.code;
 
+import dev.lockstep.plan.Target;
 import dev.lockstep.gpu.driver.Device;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.scalar.ScalarType;
@@ -22,7 +23,7 @@ import java.util.stream.IntStream;
 /**
  * The text of one kernel as it is written, and the arguments that the text needs. A value is the
  * string that names it. In the text, {@code t} is a thread's place in its group, {@code g} is the
- * group's, and {@code ix} is the type of an index.
+ * group's, {@code ix} is the type of an index, and {@code failed} is set once the thread has met an error.
  */
 final class Source {
   /** Larger numbers are arguments, so that other shapes can use the same compiled kernel. */
@@ -42,6 +43,7 @@ final class Source {
   private final Set<String> included = new HashSet<>();
   private final List<Hazard> hazards = new ArrayList<>();
   private int names;
+private long localBytes;
 
   Source(boolean hasLongIndices) {
     this.hasLongIndices = hasLongIndices;
@@ -114,6 +116,8 @@ final class Source {
 
   /** An array in local memory for each type. */
   List<String> locals(List<ScalarType> types, long length) {
+localBytes += Types.bytes(types) * length;
+if (localBytes > Target.LOCAL_BYTES) { throw new UnsupportedOperationException("a kernel's tuples are too wide for a GPU's local memory"); }
     List<String> arrays = new ArrayList<>();
     for (ScalarType type : types) {
       arrays.add(fresh());
@@ -269,6 +273,7 @@ final class Source {
         %6$s
         const int t = get_local_id(0);
         const ix g = get_group_id(0);
+        bool failed = false;
         %7$s}
         """
             .formatted(

@@ -22,9 +22,9 @@ record Team(int lanes, int lines, boolean isAlongLines) {
     return isAlongLines ? "(t / " + lanes + ")" : "(t % " + lines + ")";
   }
 
-  String isMember() {
-    return "t < " + lanes * lines;
-  }
+  int size() { return lanes * lines; }
+
+String isMember() { return "t < " + size(); }
 
   /** From a thread to the next lane of its line. */
   int laneDistance() {

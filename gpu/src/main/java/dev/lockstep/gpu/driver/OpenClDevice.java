@@ -174,9 +174,9 @@ final class OpenClDevice implements Device {
 
   /** A driver may put off an allocation until the memory is used, so any call can find it full. */
   private void check(int code) {
-    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+    if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES) {
       throw new UnsupportedOperationException(
-          "%s is out of memory; other programs may be using it".formatted(info.name()));
+          "%s is out of memory or other resources; other programs may be using it".formatted(info.name()));
     }
     if (code != CL_SUCCESS) {
       throw new IllegalStateException(

@@ -4,8 +4,13 @@ const ix result = g * (THREADS / LANES) + t / LANES;
 T sum = 0;
 if (result < RESULTS) {
   const ix row = result / WIDTH, column = result - row * WIDTH, end = OFFSETS[row + 1];
-  for (ix entry = OFFSETS[row] + t % LANES; entry < end; entry += LANES) {
-    sum = fma(VALUES[entry], DENSE[COLUMNS[entry] * WIDTH + column], sum);
+  // In blocks, so that a long row's small terms still count.
+  for (ix block = OFFSETS[row] + t % LANES; block < end; block += 512 * LANES) {
+    T part = 0;
+    for (ix entry = block; entry < min(block + 512 * LANES, end); entry += LANES) {
+      part = fma(VALUES[entry], DENSE[COLUMNS[entry] * WIDTH + column], part);
+    }
+    sum += part;
   }
 }
 for (int far = LANES / 2; far > 0; far /= 2) {
