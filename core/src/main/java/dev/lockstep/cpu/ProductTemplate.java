@@ -42,7 +42,8 @@ final class ProductTemplate implements Template {
   private final int depth;
   private final int panel;
   private final int pitch;
-  private final int panelsInBlock;
+  private final int atOnce;
+private final int panelsInBlock;
 
   ProductTemplate(Kernel.Product kernel, Loops loops) {
     this.loops = loops;
@@ -54,11 +55,11 @@ final class ProductTemplate implements Template {
     this.width = (int) result.shape().extent(2);
     this.depth = (int) rows.shape().extent(2);
     this.panel = Kernel.Product.panel(result.type());
-    this.panelsInBlock =
-        BLOCK_BYTES / (Math.min(depth, Kernel.Product.RUN) * panel * result.type().bytes());
+    this.atOnce = Math.min(loops.panelsAtOnce(result.type()), width / panel);
+this.panelsInBlock = BLOCK_BYTES / (Math.min(depth, Kernel.Product.RUN) * panel * result.type().bytes()) / atOnce * atOnce;
     this.pitch =
         rows.stride(1) > 0 && rows.stride(1) <= MAX_IN_PLACE ? (int) rows.stride(1) : COPIED_PITCH;
-    this.full = loops.multiplication(result.type(), Math.min(height, Multiplication.ROWS), pitch);
+    this.full = loops.multiplication(result.type(), Math.min(height, Multiplication.ROWS), pitch, atOnce);
     boolean earnsCode =
         pitch != rows.stride(1)
             && rows.stride(1) > 0
@@ -66,8 +67,7 @@ final class ProductTemplate implements Template {
             && kernel.operations() >= OWN_CODE;
     this.own =
         earnsCode
-            ? loops.multiplication(result.type(), Multiplication.ROWS, (int) rows.stride(1))
-            : null;
+            ? loops.multiplication(result.type(), Multiplication.ROWS, (int) rows.stride(1), atOnce) : null;
   }
 
   @Override
@@ -99,7 +99,7 @@ final class ProductTemplate implements Template {
     int bAt = (int) (first / height * width * depth - memory.origin(right));
     int cAt = (int) (first * width - memory.origin(result));
     int rest = count % Multiplication.ROWS;
-    Multiplication last = rest == 0 ? full : loops.multiplication(result.type(), rest, pitch);
+    Multiplication last = rest == 0 ? full : loops.multiplication(result.type(), rest, pitch, atOnce);
     for (int column = 0; column < width; column += panelsInBlock * panel) {
       int panels = Math.min(panelsInBlock, (width - column) / panel);
       for (int step = 0; step < depth; step += Kernel.Product.RUN) {
@@ -117,12 +117,13 @@ final class ProductTemplate implements Template {
             System.arraycopy(a, start + i * aStep, sliver, i * pitch, run);
           }
           Multiplier code = form.form(work);
-          for (int at = column; at < column + panels * panel; at += panel) {
-            code.run(
+int end = column + panels * panel;
+for (int at = column; at < end; at += atOnce * panel) {
+(at + atOnce * panel <= end ? code : form.single().form(work)).run(
                 copies ? sliver : a,
                 copies ? 0 : start,
                 b,
-                bAt + at * depth + step * panel,
+                bAt + at * depth + step * panel, depth * panel,
                 c,
                 cAt + row * width + at,
                 width,

@@ -22,7 +22,7 @@ final class ScatterLowering {
   /**
    * A block has this many elements for each in its copy, so that merging the copies costs little.
    */
-  private static final int DENSITY = 8;
+  private static final int DENSITY = 4;
 
   /**
    * Neighbouring elements take turns among copies, so that equal indices do not wait on each other.
@@ -38,7 +38,7 @@ final class ScatterLowering {
     long size = step.shape().size();
     int blocks =
         scatter.hasIdentity() && !scatter.isSorted() && !fuser.chooser.isForDevice()
-            ? Math.clamp(elements.size() / Math.max(DENSITY * size, MIN_BLOCK), 1, MAX_BLOCKS)
+            ? Integer.highestOneBit(Math.clamp(elements.size() / Math.max(DENSITY * size, MIN_BLOCK), 1, MAX_BLOCKS))
             : 1;
     int ways = blocks > 1 && monoid.commutes() && size <= MAX_WITH_WAYS ? WAYS : 1;
     Shape copies = Shape.of((long) blocks * ways, size);

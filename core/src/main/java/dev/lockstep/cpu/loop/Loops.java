@@ -1,5 +1,6 @@
 package dev.lockstep.cpu.loop;
 
+import dev.lockstep.plan.Kernel;
 import dev.lockstep.engine.BoundedCache;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
@@ -22,7 +23,7 @@ public final class Loops {
   private final Map<Rows, Multiplication> multiplications = new ConcurrentHashMap<>();
   private final Vectorising vectorising;
 
-  private record Rows(ScalarType type, int count, int pitch) {}
+  private record Rows(ScalarType type, int count, int pitch, int panels) {}
 
   public Loops(Vectorising vectorising) {
     this.vectorising = vectorising;
@@ -74,10 +75,15 @@ public final class Loops {
     return loops.get(segment, whole -> new Loop(whole, vectorising));
   }
 
-  public Multiplication multiplication(ScalarType type, int rows, int pitch) {
-    return multiplications.computeIfAbsent(
-        new Rows(type, rows, pitch), _ -> new Multiplication(type, rows, pitch, vectorising));
-  }
+  public Multiplication multiplication(ScalarType type, int rows, int pitch, int panels) {
+Multiplication half = panels == 1 ? null : multiplication(type, rows, pitch, 1);
+return multiplications.computeIfAbsent(new Rows(type, rows, pitch, panels), _ -> new Multiplication(type, rows, pitch, half, vectorising));
+}
+
+/** Where one vector holds a panel's row, it takes two panels to keep the multipliers busy. */
+public int panelsAtOnce(ScalarType type) {
+return vectorising != Vectorising.NEVER && VectorApi.registerBits() >= Kernel.Product.panel(type) * type.bits() ? 2 : 1;
+}
 
   public Blocks blocks(ScalarType type) {
     return blocks.computeIfAbsent(type.primitive(), _ -> new Blocks(type, vectorising));

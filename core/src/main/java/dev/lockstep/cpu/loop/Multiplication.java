@@ -1,5 +1,6 @@
 package dev.lockstep.cpu.loop;
 
+import org.jspecify.annotations.Nullable;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.scalar.ScalarType;
 
@@ -13,15 +14,28 @@ public final class Multiplication extends Tiered<Multiplier> {
   private final ScalarType type;
   private final int rows;
   private final int pitch;
-  private final Multiplier scalar;
+  private final @Nullable Multiplication half;
+private final Multiplier scalar;
 
-  Multiplication(ScalarType type, int rows, int pitch, Vectorising vectorising) {
+  /** With a {@code half} it takes two panels. */
+Multiplication(ScalarType type, int rows, int pitch, @Nullable Multiplication half, Vectorising vectorising) {
     super(vectorising);
     this.type = type;
     this.rows = rows;
     this.pitch = pitch;
-    this.scalar = MultiplierEmitter.emit(type, rows, pitch, 1);
-  }
+    this.half = half;
+this.scalar = half == null ? MultiplierEmitter.emit(type, rows, pitch, 1, 1) : twice(half.scalar, Kernel.Product.panel(type)); }
+
+private static Multiplier twice(Multiplier one, int panel) {
+return (left, leftAt, right, rightAt, panelStep, result, resultAt, resultStep, spare, depth, adds) -> {
+for (int i = 0; i < 2; i++) {
+one.run(left, leftAt, right, rightAt + i * panelStep, panelStep, result, resultAt + i * panel, resultStep, spare, depth, adds);
+} }; }
+
+public int panels() { return half == null ? 1 : 2; }
+
+/** The same for one panel. */
+public Multiplication single() { return half == null ? this : half; }
 
   /** For about so many multiplications. */
   public Multiplier form(int work) {
@@ -49,7 +63,7 @@ public final class Multiplication extends Tiered<Multiplier> {
 
   @Override
   Multiplier emitVector() {
-    return MultiplierEmitter.emit(type, rows, pitch, count());
+    return MultiplierEmitter.emit(type, rows, pitch, panels(), count());
   }
 
   @Override
@@ -61,9 +75,9 @@ public final class Multiplication extends Tiered<Multiplier> {
   Trial<Multiplier> newTrial() {
     int panel = Kernel.Product.panel(type);
     Object left = type.newArray(rows * pitch + TRIAL_DEPTH);
-    Object right = type.newArray(TRIAL_DEPTH * panel);
+    Object right = type.newArray(TRIAL_DEPTH * panel * panels());
     Object spare = type.newArray(panel);
-    Object result = type.newArray(rows * panel);
+    Object result = type.newArray(rows * panel * panels());
     return new Trial<>() {
       @Override
       public void idle(Multiplier form) {
@@ -83,11 +97,11 @@ public final class Multiplication extends Tiered<Multiplier> {
 
       @Override
       public long instructions() {
-        return (long) TRIAL_DEPTH * (rows + 1) * 2 * panel / count();
+        return (long) TRIAL_DEPTH * (rows + 1) * 2 * panel * panels() / count();
       }
 
       private void run(Multiplier form, int depth, boolean adds) {
-        form.run(left, 0, right, 0, result, 0, panel, spare, depth, adds);
+        form.run(left, 0, right, 0, TRIAL_DEPTH * panel, result, 0, panel * panels(), spare, depth, adds);
       }
     };
   }

@@ -30,11 +30,7 @@ final class MultiplierEmitter {
           CD_Object,
           CD_int,
           CD_Object,
-          CD_int,
-          CD_Object,
-          CD_int,
-          CD_int,
-          CD_Object,
+          CD_int, CD_int, CD_Object, CD_int, CD_int, CD_Object,
           CD_int,
           CD_boolean);
 
@@ -43,27 +39,28 @@ final class MultiplierEmitter {
   private static final int LEFT_AT = 2;
   private static final int RIGHT = 3;
   private static final int RIGHT_AT = 4;
-  private static final int RESULT = 5;
-  private static final int RESULT_AT = 6;
-  private static final int RESULT_STEP = 7;
-  private static final int SPARE = 8;
-  private static final int DEPTH = 9;
-  private static final int ADDS = 10;
+  private static final int PANEL_STEP = 5;
+private static final int RESULT = 6;
+private static final int RESULT_AT = 7;
+private static final int RESULT_STEP = 8;
+private static final int SPARE = 9;
+private static final int DEPTH = 10;
+private static final int ADDS = 11;
 
   private final CodeBuilder code;
   private final VectorApi api;
   private final ScalarType type;
   private final int lanes;
   private final int panel;
-  private final int pitch;
+  private final int panels;
+private final int pitch;
   private final TypeKind element;
   private final TypeKind kind;
 
   /** The local variables of the block, by row and vector. */
   private final int[][] sums;
 
-  private MultiplierEmitter(CodeBuilder code, ScalarType type, int rows, int pitch, int lanes) {
-    this.code = code;
+  private MultiplierEmitter(CodeBuilder code, ScalarType type, int rows, int pitch, int panels, int lanes) { this.code = code; this.panels = panels;
     this.api = new VectorApi(code, lanes);
     this.type = type;
     this.lanes = lanes;
@@ -72,18 +69,18 @@ final class MultiplierEmitter {
     this.element = ScalarCode.stored(type);
     this.kind = lanes == 1 ? element : TypeKind.REFERENCE;
     // Six rows of two, with two loads and a broadcast, are all that 16 registers hold.
-    this.sums = new int[rows][Math.min(2, panel / lanes)];
+    this.sums = new int[rows][Math.min(2, panels * panel / lanes)];
     for (int[] row : sums) {
       Arrays.setAll(row, _ -> code.allocateLocal(kind));
     }
   }
 
-  static Multiplier emit(ScalarType type, int rows, int pitch, int lanes) {
+  static Multiplier emit(ScalarType type, int rows, int pitch, int panels, int lanes) {
     return HiddenClasses.implement(
         Multiplier.class,
         lanes == 1 ? "ScalarProduct" : "VectorProduct",
         RUN,
-        code -> new MultiplierEmitter(code, type, rows, pitch, lanes).panel());
+        code -> new MultiplierEmitter(code, type, rows, pitch, panels, lanes).panel());
   }
 
   private void panel() {
@@ -93,7 +90,7 @@ final class MultiplierEmitter {
       code.aload(array).checkcast(Slots.arrayOf(type)).astore(array);
     }
     // Written out, since the JIT would spill sums to keep an outer loop's addresses in registers.
-    for (int column = 0; column < panel; column += sums[0].length * lanes) {
+    for (int column = 0; column < panels * panel; column += sums[0].length * lanes) {
       int own = column;
       block(own);
       code.iload(ADDS).ifThenElse(_ -> store(own, true), _ -> store(own, false));
@@ -119,15 +116,11 @@ final class MultiplierEmitter {
         () -> {
           for (int i = 0; i < columns.length; i++) {
             int distance = column + i * lanes;
-            load(() ->
-                code.aload(RIGHT)
-                    .iload(step)
-                    .loadConstant(panel)
-                    .imul()
-                    .iload(RIGHT_AT)
-                    .iadd()
-                    .loadConstant(distance)
-                    .iadd());
+            load(() -> {
+code.aload(RIGHT).iload(step).loadConstant(panel).imul().iload(RIGHT_AT).iadd();
+if (distance >= panel) { code.iload(PANEL_STEP).iadd(); }
+code.loadConstant(distance % panel).iadd();
+});
             code.storeLocal(kind, columns[i]);
           }
           for (int row = 0; row < sums.length; row++) {
@@ -144,7 +137,8 @@ final class MultiplierEmitter {
             for (int i = 0; i < columns.length; i++) {
               multiplyAdd(factor, columns[i], sums[row][i]);
             }
-            if (lanes > 1 && row % 2 == 1 && row + 1 < sums.length) {
+            // Processors with vectors of a whole panel have registers to spare.
+if (lanes > 1 && lanes < panel && row % 2 == 1 && row + 1 < sums.length) {
               holdBackLoads(sums[row][columns.length - 1]);
             }
           }
