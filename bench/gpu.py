@@ -15,6 +15,8 @@ import numpy as np
 from harness import WORKLOADS, Case, fault, median_seconds, storage_fault
 
 COPIED_BYTES = 1 << 30
+# Importing OpenCV changes the library path, which would hide the machine's OpenCL from Java.
+ENVIRONMENT = dict(os.environ)
 
 
 def time_lockstep(command: list[str], cases: dict[str, Case], explains: bool) -> dict[str, list[float]]:
@@ -24,7 +26,8 @@ def time_lockstep(command: list[str], cases: dict[str, Case], explains: bool) ->
             Path(folder, name).mkdir()
             for key, value in case.inputs.items():
                 np.save(Path(folder, name, key), value)
-        lines = subprocess.run([*command, folder, *cases], stdout=subprocess.PIPE, text=True, check=True).stdout
+        lines = subprocess.run([*command, folder, *cases], stdout=subprocess.PIPE, text=True, check=True,
+                               env=ENVIRONMENT).stdout
         for name, case in cases.items():
             result = np.load(Path(folder, name, "out.npy"))
             if problem := storage_fault(case, result) or fault(case, result):

@@ -180,7 +180,7 @@ CUPY = {
     "pack": [lambda x: x[x > 0.5]],
     "histogram": [lambda x: cp.bincount(x.ravel(), minlength=256)],
     "sort": [cp.sort],
-    "argsort": [cp.argsort],
+    "argsort": [lambda keys: cp.argsort(keys, kind="stable")],
     "list_rank": [lambda successor: _jump(cp, _repeat, successor)],
 }
 

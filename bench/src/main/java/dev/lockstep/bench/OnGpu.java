@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /** Lockstep's side of {@code bench/gpu}: inputs and results stay on the device. */
 public final class OnGpu {
   private static final double WARM_UP_SECONDS = 0.4;
-  private static final int SIDE = 1 << 14;
+  private static final int SIDE = Integer.getInteger("side", 1 << 14);
 
   private OnGpu() {}
 

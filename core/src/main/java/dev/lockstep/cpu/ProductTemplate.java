@@ -43,7 +43,7 @@ final class ProductTemplate implements Template {
   private final int panel;
   private final int pitch;
   private final int atOnce;
-private final int panelsInBlock;
+  private final int panelsInBlock;
 
   ProductTemplate(Kernel.Product kernel, Loops loops) {
     this.loops = loops;
@@ -56,10 +56,15 @@ private final int panelsInBlock;
     this.depth = (int) rows.shape().extent(2);
     this.panel = Kernel.Product.panel(result.type());
     this.atOnce = Math.min(loops.panelsAtOnce(result.type()), width / panel);
-this.panelsInBlock = BLOCK_BYTES / (Math.min(depth, Kernel.Product.RUN) * panel * result.type().bytes()) / atOnce * atOnce;
+    this.panelsInBlock =
+        BLOCK_BYTES
+            / (Math.min(depth, Kernel.Product.RUN) * panel * result.type().bytes())
+            / atOnce
+            * atOnce;
     this.pitch =
         rows.stride(1) > 0 && rows.stride(1) <= MAX_IN_PLACE ? (int) rows.stride(1) : COPIED_PITCH;
-    this.full = loops.multiplication(result.type(), Math.min(height, Multiplication.ROWS), pitch, atOnce);
+    this.full =
+        loops.multiplication(result.type(), Math.min(height, Multiplication.ROWS), pitch, atOnce);
     boolean earnsCode =
         pitch != rows.stride(1)
             && rows.stride(1) > 0
@@ -67,7 +72,8 @@ this.panelsInBlock = BLOCK_BYTES / (Math.min(depth, Kernel.Product.RUN) * panel 
             && kernel.operations() >= OWN_CODE;
     this.own =
         earnsCode
-            ? loops.multiplication(result.type(), Multiplication.ROWS, (int) rows.stride(1), atOnce) : null;
+            ? loops.multiplication(result.type(), Multiplication.ROWS, (int) rows.stride(1), atOnce)
+            : null;
   }
 
   @Override
@@ -99,7 +105,8 @@ this.panelsInBlock = BLOCK_BYTES / (Math.min(depth, Kernel.Product.RUN) * panel 
     int bAt = (int) (first / height * width * depth - memory.origin(right));
     int cAt = (int) (first * width - memory.origin(result));
     int rest = count % Multiplication.ROWS;
-    Multiplication last = rest == 0 ? full : loops.multiplication(result.type(), rest, pitch, atOnce);
+    Multiplication last =
+        rest == 0 ? full : loops.multiplication(result.type(), rest, pitch, atOnce);
     for (int column = 0; column < width; column += panelsInBlock * panel) {
       int panels = Math.min(panelsInBlock, (width - column) / panel);
       for (int step = 0; step < depth; step += Kernel.Product.RUN) {
@@ -117,19 +124,21 @@ this.panelsInBlock = BLOCK_BYTES / (Math.min(depth, Kernel.Product.RUN) * panel 
             System.arraycopy(a, start + i * aStep, sliver, i * pitch, run);
           }
           Multiplier code = form.form(work);
-int end = column + panels * panel;
-for (int at = column; at < end; at += atOnce * panel) {
-(at + atOnce * panel <= end ? code : form.single().form(work)).run(
-                copies ? sliver : a,
-                copies ? 0 : start,
-                b,
-                bAt + at * depth + step * panel, depth * panel,
-                c,
-                cAt + row * width + at,
-                width,
-                spare,
-                run,
-                step > 0);
+          int end = column + panels * panel;
+          for (int at = column; at < end; at += atOnce * panel) {
+            (at + atOnce * panel <= end ? code : form.single().form(work))
+                .run(
+                    copies ? sliver : a,
+                    copies ? 0 : start,
+                    b,
+                    bAt + at * depth + step * panel,
+                    depth * panel,
+                    c,
+                    cAt + row * width + at,
+                    width,
+                    spare,
+                    run,
+                    step > 0);
           }
         }
       }

@@ -266,7 +266,7 @@ final class Fuser {
 
   Fused reduce(Fused elements, Monoid monoid, List<Integer> axes, Step step) {
     Shape shape = elements.shape();
-    ReductionOrder order = ReductionOrder.of(shape, axes, monoid);
+    ReductionOrder order = ReductionOrder.of(shape, axes, monoid).suitedTo(elements, monoid);
     Fused body =
         elements.view(Affine.along(shape.rank(), order.axes()), shape.select(order.axes()));
     if (order.isTiny() && order.length() * body.weight() <= 2 * MAX_WEIGHT) {

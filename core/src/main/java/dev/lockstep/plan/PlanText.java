@@ -110,7 +110,7 @@ public final class PlanText {
   private String briefKind(Kernel kernel) {
     return kernel instanceof Kernel.Call
         ? kind(kernel)
-        : kind(kernel).replaceFirst(", [a-z].*", "");
+        : kind(kernel).replaceFirst(", [a-z][^)]*$", "");
   }
 
   private String kind(Kernel kernel) {

@@ -82,15 +82,39 @@ public record ReductionOrder(
   private static final int WIDTH = 512;
 
   static ReductionOrder of(Shape shape, List<Integer> reducedAxes, Monoid monoid) {
+    int last = -1;
+    for (int axis : reducedAxes) {
+      last = shape.extent(axis) > 1 ? axis : last;
+    }
+    return of(shape, reducedAxes, monoid, last);
+  }
+
+  /** Where grouping cannot change the result, it follows the memory of a transposed operand. */
+  ReductionOrder suitedTo(Fused elements, Monoid monoid) {
+    Shape shape = elements.shape();
+    List<Operand> stored =
+        elements.streams().stream().filter(each -> each.buffer() != null).toList();
+    if (!monoid.isExact() || stored.size() != 1) {
+      return this;
+    }
+    List<Integer> reducedAxes = reduced.stream().map(axes::get).toList();
+    Layout layout = stored.getFirst().layout();
+    for (int axis = 0; axis < shape.rank() - 1; axis++) {
+      if (layout.stride(axis) == 1 && Math.abs(layout.stride(shape.rank() - 1)) > 1) {
+        return of(shape, reducedAxes, monoid, reducedAxes.contains(axis) ? shape.rank() : -1);
+      }
+    }
+    return this;
+  }
+
+  /** The kept axes below {@code last} are the outer ones. */
+  private static ReductionOrder of(
+      Shape shape, List<Integer> reducedAxes, Monoid monoid, int last) {
     List<Integer> keptAxes = shape.axesOtherThan(reducedAxes);
     long length = shape.select(reducedAxes).size();
     long results = shape.select(keptAxes).size();
     boolean inSequence =
         !monoid.commutes() || length <= TINY || (length <= SHORT && results >= MANY_RESULTS);
-    int last = -1;
-    for (int axis : reducedAxes) {
-      last = shape.extent(axis) > 1 ? axis : last;
-    }
     int split = 0;
     while (!inSequence && split < keptAxes.size() && keptAxes.get(split) < last) {
       split++;

@@ -38,7 +38,8 @@ final class ScatterLowering {
     long size = step.shape().size();
     int blocks =
         scatter.hasIdentity() && !scatter.isSorted() && !fuser.chooser.isForDevice()
-            ? Integer.highestOneBit(Math.clamp(elements.size() / Math.max(DENSITY * size, MIN_BLOCK), 1, MAX_BLOCKS))
+            ? Integer.highestOneBit(
+                Math.clamp(elements.size() / Math.max(DENSITY * size, MIN_BLOCK), 1, MAX_BLOCKS))
             : 1;
     int ways = blocks > 1 && monoid.commutes() && size <= MAX_WITH_WAYS ? WAYS : 1;
     Shape copies = Shape.of((long) blocks * ways, size);

@@ -2,7 +2,6 @@ package dev.lockstep.plan;
 
 import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Monoid;
-import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -76,11 +75,6 @@ final class Siblings {
     return walks;
   }
 
-  /** Without floats in its state, a reduction gives the same result in its sibling's order. */
-  private static boolean isExact(Kernel.Reduction reduction) {
-    return reduction.monoid().state().stream().noneMatch(ScalarType::isFloat);
-  }
-
   private static @Nullable Kernel both(Kernel first, Kernel second) {
     Fused left = first.bodies().getFirst();
     Shape shape = left.shape();
@@ -94,8 +88,8 @@ final class Siblings {
       if (!a.monoid().commutes() || !b.monoid().commutes()) {
         return null;
       }
-      ReductionOrder order = isExact(a) && !isExact(b) ? b.order() : a.order();
-      if (!isExact(b) && !order.dealing().equals(b.order().dealing())) {
+      ReductionOrder order = a.monoid().isExact() && !b.monoid().isExact() ? b.order() : a.order();
+      if (!b.monoid().isExact() && !order.dealing().equals(b.order().dealing())) {
         return null;
       }
       Monoid monoid =

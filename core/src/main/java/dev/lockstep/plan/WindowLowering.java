@@ -78,12 +78,14 @@ final class WindowLowering {
   }
 
   /** A group takes a tile of one line, which must be long enough to keep its threads busy. */
-private boolean suitsLocalMemory(long width) {
-int bytes = window.merge().resultTypes().stream().mapToInt(ScalarType::bytes).sum();
-return width > 1 && Math.max(width, LEAST_TILE) * bytes <= MAX_LOCAL_BYTES && shape.extent(axis()) * inner() >= LEAST_TILE;
-}
+  private boolean suitsLocalMemory(long width) {
+    int bytes = window.merge().resultTypes().stream().mapToInt(ScalarType::bytes).sum();
+    return width > 1
+        && Math.max(width, LEAST_TILE) * bytes <= MAX_LOCAL_BYTES
+        && shape.extent(axis()) * inner() >= LEAST_TILE;
+  }
 
-private Option<Supplier<List<Fused>>> option(Windowing method) {
+  private Option<Supplier<List<Fused>>> option(Windowing method) {
     String name = method.name().toLowerCase(Locale.ROOT);
     if (method == Windowing.BLOCKS) {
       return new Option<>(

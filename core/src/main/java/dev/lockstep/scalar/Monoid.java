@@ -125,6 +125,11 @@ public record Monoid(
     return !identity.isConstant();
   }
 
+  /** Without floats in its state, it gives the same result however its elements are grouped. */
+  public boolean isExact() {
+    return state().stream().noneMatch(ScalarType::isFloat);
+  }
+
   public List<ScalarType> state() {
     return identity.resultTypes();
   }

@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import java.util.Collections;
-import dev.lockstep.Scan;
-import dev.lockstep.SparseMatrix;
 import dev.lockstep.Border;
 import dev.lockstep.Combiner;
 import dev.lockstep.Compiled;
 import dev.lockstep.DType;
 import dev.lockstep.NdArray;
+import dev.lockstep.Scan;
+import dev.lockstep.SparseMatrix;
 import dev.lockstep.engine.Monitors;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -169,31 +169,52 @@ class GpuEngineTest {
   }
 
   private static int halvings(int start) {
-int steps = 0;
-for (int n = start; n != 3; n /= 2) { steps++; }
-return steps; }
+    int steps = 0;
+    for (int n = start; n != 3; n /= 2) {
+      steps++;
+    }
+    return steps;
+  }
 
-@Test void anErrorComesBeforeALoopThatItsResultWouldNeverEnd() {
-NdArray halves = array(12, 12, 12).floorDiv(array(2, 0, 4));
-for (NdArray x : List.of(halves, halves.sort())) {
-assertThatThrownBy(() -> onGpu(() -> mapInt(x, GpuEngineTest::halvings))).isInstanceOf(ArithmeticException.class);
-} }
+  @Test
+  void anErrorComesBeforeALoopThatItsResultWouldNeverEnd() {
+    NdArray halves = array(12, 12, 12).floorDiv(array(2, 0, 4));
+    for (NdArray x : List.of(halves, halves.sort())) {
+      assertThatThrownBy(() -> onGpu(() -> mapInt(x, GpuEngineTest::halvings)))
+          .isInstanceOf(ArithmeticException.class);
+    }
+  }
 
-record Nine(long a, long b, long c, long d, long e, long f, long g, long h, long i) {}
+  record Nine(long a, long b, long c, long d, long e, long f, long g, long h, long i) {}
 
-@Test void wideTuplesAreScannedWithinLocalMemory() {
-Combiner sums = Combiner.ofRecords(new Nine(0, 0, 0, 0, 0, 0, 0, 0, 0), (p, q) -> new Nine(p.a + q.a, p.b + q.b, p.c + q.c, p.d + q.d, p.e + q.e, p.f + q.f, p.g + q.g, p.h + q.h, p.i + q.i));
-NdArray x = numbers(DType.I64, 700);
-assertThat(onGpu(() -> stack(scan(Collections.nCopies(9, x), sums, Scan.along(0)).toArray(NdArray[]::new)))).isEqualTo(x.cumsum().broadcastTo(9, 700));
-}
+  @Test
+  void wideTuplesAreScannedWithinLocalMemory() {
+    Combiner sums =
+        Combiner.ofRecords(
+            new Nine(0, 0, 0, 0, 0, 0, 0, 0, 0),
+            (p, q) ->
+                new Nine(
+                    p.a + q.a, p.b + q.b, p.c + q.c, p.d + q.d, p.e + q.e, p.f + q.f, p.g + q.g,
+                    p.h + q.h, p.i + q.i));
+    NdArray x = numbers(DType.I64, 700);
+    assertThat(
+            onGpu(() ->
+                stack(
+                    scan(Collections.nCopies(9, x), sums, Scan.along(0)).toArray(NdArray[]::new))))
+        .isEqualTo(x.cumsum().broadcastTo(9, 700));
+  }
 
-@Test void aLongSparseRowKeepsItsSmallTerms() {
-int length = 1_000_000;
-SparseMatrix row = SparseMatrix.ofCsr(length, array(0, length), arange(length), full(DType.F32, 0.1, length));
-assertThat(onGpu(() -> row.matmul(ones(DType.F32, length, 2))).getDouble(0, 1)).isCloseTo(1e5, Assertions.within(10.0));
-}
+  @Test
+  void aLongSparseRowKeepsItsSmallTerms() {
+    int length = 1_000_000;
+    SparseMatrix row =
+        SparseMatrix.ofCsr(length, array(0, length), arange(length), full(DType.F32, 0.1, length));
+    assertThat(onGpu(() -> row.matmul(ones(DType.F32, length, 2))).getDouble(0, 1))
+        .isCloseTo(1e5, Assertions.within(10.0));
+  }
 
-@Test void aLambdaThatWasNotLiftedIsRefused() {
+  @Test
+  void aLambdaThatWasNotLiftedIsRefused() {
     assertThatThrownBy(() -> onGpu(() -> map(ones(3), v -> String.valueOf(v).length())))
         .isInstanceOf(UnsupportedOperationException.class)
         .hasMessageContaining("a lambda was not lifted");

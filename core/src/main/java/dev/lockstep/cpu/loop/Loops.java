@@ -1,7 +1,7 @@
 package dev.lockstep.cpu.loop;
 
-import dev.lockstep.plan.Kernel;
 import dev.lockstep.engine.BoundedCache;
+import dev.lockstep.plan.Kernel;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
@@ -76,14 +76,19 @@ public final class Loops {
   }
 
   public Multiplication multiplication(ScalarType type, int rows, int pitch, int panels) {
-Multiplication half = panels == 1 ? null : multiplication(type, rows, pitch, 1);
-return multiplications.computeIfAbsent(new Rows(type, rows, pitch, panels), _ -> new Multiplication(type, rows, pitch, half, vectorising));
-}
+    Multiplication half = panels == 1 ? null : multiplication(type, rows, pitch, 1);
+    return multiplications.computeIfAbsent(
+        new Rows(type, rows, pitch, panels),
+        _ -> new Multiplication(type, rows, pitch, half, vectorising));
+  }
 
-/** Where one vector holds a panel's row, it takes two panels to keep the multipliers busy. */
-public int panelsAtOnce(ScalarType type) {
-return vectorising != Vectorising.NEVER && VectorApi.registerBits() >= Kernel.Product.panel(type) * type.bits() ? 2 : 1;
-}
+  /** Where one vector holds a panel's row, it takes two panels to keep the multipliers busy. */
+  public int panelsAtOnce(ScalarType type) {
+    return vectorising != Vectorising.NEVER
+            && VectorApi.registerBits() >= Kernel.Product.panel(type) * type.bits()
+        ? 2
+        : 1;
+  }
 
   public Blocks blocks(ScalarType type) {
     return blocks.computeIfAbsent(type.primitive(), _ -> new Blocks(type, vectorising));

@@ -1,8 +1,8 @@
 package dev.lockstep.cpu.loop;
 
-import org.jspecify.annotations.Nullable;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.scalar.ScalarType;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link Multiplier} for some rows of one type, in whichever form is ready. */
 public final class Multiplication extends Tiered<Multiplier> {
@@ -15,27 +15,63 @@ public final class Multiplication extends Tiered<Multiplier> {
   private final int rows;
   private final int pitch;
   private final @Nullable Multiplication half;
-private final Multiplier scalar;
+  private final Multiplier scalar;
 
   /** With a {@code half} it takes two panels. */
-Multiplication(ScalarType type, int rows, int pitch, @Nullable Multiplication half, Vectorising vectorising) {
+  Multiplication(
+      ScalarType type,
+      int rows,
+      int pitch,
+      @Nullable Multiplication half,
+      Vectorising vectorising) {
     super(vectorising);
     this.type = type;
     this.rows = rows;
     this.pitch = pitch;
     this.half = half;
-this.scalar = half == null ? MultiplierEmitter.emit(type, rows, pitch, 1, 1) : twice(half.scalar, Kernel.Product.panel(type)); }
+    this.scalar =
+        half == null
+            ? MultiplierEmitter.emit(type, rows, pitch, 1, 1)
+            : twice(half.scalar, Kernel.Product.panel(type));
+  }
 
-private static Multiplier twice(Multiplier one, int panel) {
-return (left, leftAt, right, rightAt, panelStep, result, resultAt, resultStep, spare, depth, adds) -> {
-for (int i = 0; i < 2; i++) {
-one.run(left, leftAt, right, rightAt + i * panelStep, panelStep, result, resultAt + i * panel, resultStep, spare, depth, adds);
-} }; }
+  private static Multiplier twice(Multiplier one, int panel) {
+    return (left,
+        leftAt,
+        right,
+        rightAt,
+        panelStep,
+        result,
+        resultAt,
+        resultStep,
+        spare,
+        depth,
+        adds) -> {
+      for (int i = 0; i < 2; i++) {
+        one.run(
+            left,
+            leftAt,
+            right,
+            rightAt + i * panelStep,
+            panelStep,
+            result,
+            resultAt + i * panel,
+            resultStep,
+            spare,
+            depth,
+            adds);
+      }
+    };
+  }
 
-public int panels() { return half == null ? 1 : 2; }
+  public int panels() {
+    return half == null ? 1 : 2;
+  }
 
-/** The same for one panel. */
-public Multiplication single() { return half == null ? this : half; }
+  /** The same for one panel. */
+  public Multiplication single() {
+    return half == null ? this : half;
+  }
 
   /** For about so many multiplications. */
   public Multiplier form(int work) {
@@ -101,7 +137,18 @@ public Multiplication single() { return half == null ? this : half; }
       }
 
       private void run(Multiplier form, int depth, boolean adds) {
-        form.run(left, 0, right, 0, TRIAL_DEPTH * panel, result, 0, panel * panels(), spare, depth, adds);
+        form.run(
+            left,
+            0,
+            right,
+            0,
+            TRIAL_DEPTH * panel,
+            result,
+            0,
+            panel * panels(),
+            spare,
+            depth,
+            adds);
       }
     };
   }

@@ -7,14 +7,15 @@ public interface Multiplier {
    * the left rows is built in, so that one register finds them all.
    *
    * @param panelStep from one panel of {@code right} to the next
- * @param spare an array of the same type and of a panel's width, which is overwritten
+   * @param spare an array of the same type and of a panel's width, which is overwritten
    * @param adds whether it adds to what {@code result} holds
    */
   void run(
       Object left,
       int leftAt,
       Object right,
-      int rightAt, int panelStep,
+      int rightAt,
+      int panelStep,
       Object result,
       int resultAt,
       int resultStep,

@@ -30,7 +30,12 @@ final class MultiplierEmitter {
           CD_Object,
           CD_int,
           CD_Object,
-          CD_int, CD_int, CD_Object, CD_int, CD_int, CD_Object,
+          CD_int,
+          CD_int,
+          CD_Object,
+          CD_int,
+          CD_int,
+          CD_Object,
           CD_int,
           CD_boolean);
 
@@ -40,12 +45,12 @@ final class MultiplierEmitter {
   private static final int RIGHT = 3;
   private static final int RIGHT_AT = 4;
   private static final int PANEL_STEP = 5;
-private static final int RESULT = 6;
-private static final int RESULT_AT = 7;
-private static final int RESULT_STEP = 8;
-private static final int SPARE = 9;
-private static final int DEPTH = 10;
-private static final int ADDS = 11;
+  private static final int RESULT = 6;
+  private static final int RESULT_AT = 7;
+  private static final int RESULT_STEP = 8;
+  private static final int SPARE = 9;
+  private static final int DEPTH = 10;
+  private static final int ADDS = 11;
 
   private final CodeBuilder code;
   private final VectorApi api;
@@ -53,14 +58,17 @@ private static final int ADDS = 11;
   private final int lanes;
   private final int panel;
   private final int panels;
-private final int pitch;
+  private final int pitch;
   private final TypeKind element;
   private final TypeKind kind;
 
   /** The local variables of the block, by row and vector. */
   private final int[][] sums;
 
-  private MultiplierEmitter(CodeBuilder code, ScalarType type, int rows, int pitch, int panels, int lanes) { this.code = code; this.panels = panels;
+  private MultiplierEmitter(
+      CodeBuilder code, ScalarType type, int rows, int pitch, int panels, int lanes) {
+    this.code = code;
+    this.panels = panels;
     this.api = new VectorApi(code, lanes);
     this.type = type;
     this.lanes = lanes;
@@ -117,10 +125,12 @@ private final int pitch;
           for (int i = 0; i < columns.length; i++) {
             int distance = column + i * lanes;
             load(() -> {
-code.aload(RIGHT).iload(step).loadConstant(panel).imul().iload(RIGHT_AT).iadd();
-if (distance >= panel) { code.iload(PANEL_STEP).iadd(); }
-code.loadConstant(distance % panel).iadd();
-});
+              code.aload(RIGHT).iload(step).loadConstant(panel).imul().iload(RIGHT_AT).iadd();
+              if (distance >= panel) {
+                code.iload(PANEL_STEP).iadd();
+              }
+              code.loadConstant(distance % panel).iadd();
+            });
             code.storeLocal(kind, columns[i]);
           }
           for (int row = 0; row < sums.length; row++) {
@@ -138,7 +148,7 @@ code.loadConstant(distance % panel).iadd();
               multiplyAdd(factor, columns[i], sums[row][i]);
             }
             // Processors with vectors of a whole panel have registers to spare.
-if (lanes > 1 && lanes < panel && row % 2 == 1 && row + 1 < sums.length) {
+            if (lanes > 1 && lanes < panel && row % 2 == 1 && row + 1 < sums.length) {
               holdBackLoads(sums[row][columns.length - 1]);
             }
           }

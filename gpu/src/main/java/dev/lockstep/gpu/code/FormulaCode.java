@@ -176,7 +176,8 @@ final class FormulaCode {
     int hazard =
         source.hazard(new Hazard.Call(call.result(), source.referent(x.getFirst()), passed));
     source.line("failed = true;");
-source.when("claims_call(faults, n.of[0], %s)".formatted(hazard),
+    source.when(
+        "claims_call(faults, n.of[0], %s)".formatted(hazard),
         () -> {
           for (int i = 0; i < passed.size() && Hazard.CALL + 1 + i < Hazard.WORDS; i++) {
             ScalarType type = passed.get(i).type();

@@ -40,11 +40,12 @@ final class ScanCode {
     this.order = order;
     this.lines = order.outer() * order.inner();
     int each = Types.bytes(sequence.elements()) + Types.bytes(unshared());
-// Wide tuples leave room for only some of the threads.
-int threads = Math.clamp(Target.LOCAL_BYTES / (each + Types.bytes(types)), 1, THREADS);
-int side = order.inSequence() ? threads : (int) Math.min(order.inner(), Math.min(threads, MAX_LINES));
-this.team = new Team(threads / side, side, false);
-int fitting = (Target.LOCAL_BYTES / threads - Types.bytes(types)) / each;
+    // Wide tuples leave room for only some of the threads.
+    int threads = Math.clamp(Target.LOCAL_BYTES / (each + Types.bytes(types)), 1, THREADS);
+    int side =
+        order.inSequence() ? threads : (int) Math.min(order.inner(), Math.min(threads, MAX_LINES));
+    this.team = new Team(threads / side, side, false);
+    int fitting = (Target.LOCAL_BYTES / threads - Types.bytes(types)) / each;
     this.tile =
         new Tile(
             team,
@@ -206,9 +207,13 @@ int fitting = (Target.LOCAL_BYTES / threads - Types.bytes(types)) / each;
             source.assign(
                 types, total, sequence.step(source, total, Source.at(elements, tile.slot(row)))));
     List<String> totals = source.locals(types, team.size());
-Runnable publish = () -> { source.when(team.isMember(), () -> source.assign(types, Source.at(totals, "t"), total)); source.barrier(); };
-publish.run();
-source.block(
+    Runnable publish =
+        () -> {
+          source.when(team.isMember(), () -> source.assign(types, Source.at(totals, "t"), total));
+          source.barrier();
+        };
+    publish.run();
+    source.block(
         "for (int far = 1; far < %s; far *= 2)".formatted(team.lanes()),
         () -> {
           source.when(
@@ -220,7 +225,8 @@ source.block(
                       sequence.merge(
                           source, Source.at(totals, "t - far * " + team.lines()), total)));
           source.barrier();
-          publish.run(); });
+          publish.run();
+        });
     List<String> before = source.variables(types, carry);
     source.when(
         team.isMember() + " && " + team.lane() + " > 0",

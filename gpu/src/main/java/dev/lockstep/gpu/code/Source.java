@@ -1,8 +1,8 @@
 package dev.lockstep.gpu.code;
 
-import dev.lockstep.plan.Target;
 import dev.lockstep.gpu.driver.Device;
 import dev.lockstep.plan.Buffer;
+import dev.lockstep.plan.Target;
 import dev.lockstep.scalar.ScalarType;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +23,8 @@ import java.util.stream.IntStream;
 /**
  * The text of one kernel as it is written, and the arguments that the text needs. A value is the
  * string that names it. In the text, {@code t} is a thread's place in its group, {@code g} is the
- * group's, {@code ix} is the type of an index, and {@code failed} is set once the thread has met an error.
+ * group's, {@code ix} is the type of an index, and {@code failed} is set once the thread has met an
+ * error.
  */
 final class Source {
   /** Larger numbers are arguments, so that other shapes can use the same compiled kernel. */
@@ -43,7 +44,7 @@ final class Source {
   private final Set<String> included = new HashSet<>();
   private final List<Hazard> hazards = new ArrayList<>();
   private int names;
-private long localBytes;
+  private long localBytes;
 
   Source(boolean hasLongIndices) {
     this.hasLongIndices = hasLongIndices;
@@ -116,8 +117,11 @@ private long localBytes;
 
   /** An array in local memory for each type. */
   List<String> locals(List<ScalarType> types, long length) {
-localBytes += Types.bytes(types) * length;
-if (localBytes > Target.LOCAL_BYTES) { throw new UnsupportedOperationException("a kernel's tuples are too wide for a GPU's local memory"); }
+    localBytes += Types.bytes(types) * length;
+    if (localBytes > Target.LOCAL_BYTES) {
+      throw new UnsupportedOperationException(
+          "a kernel's tuples are too wide for a GPU's local memory");
+    }
     List<String> arrays = new ArrayList<>();
     for (ScalarType type : types) {
       arrays.add(fresh());

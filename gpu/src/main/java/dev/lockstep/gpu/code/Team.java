@@ -22,9 +22,13 @@ record Team(int lanes, int lines, boolean isAlongLines) {
     return isAlongLines ? "(t / " + lanes + ")" : "(t % " + lines + ")";
   }
 
-  int size() { return lanes * lines; }
+  int size() {
+    return lanes * lines;
+  }
 
-String isMember() { return "t < " + size(); }
+  String isMember() {
+    return "t < " + size();
+  }
 
   /** From a thread to the next lane of its line. */
   int laneDistance() {

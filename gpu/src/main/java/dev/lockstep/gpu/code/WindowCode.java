@@ -35,7 +35,12 @@ final class WindowCode {
   /** Long runs matter more than many lines. */
   private Tile tile() {
     int lines = (int) Math.min(kernel.inner(), MAX_LINES);
-    Tile tile = new Tile(Team.across(lines), Tile.oddRun(Math.min(MAX_RUN, width - 1)));
+    // The tiles of a line are about equally full.
+    long each =
+        Math.ceilDiv(
+            kernel.body().shape().extent(kernel.axis()) - width + 1, Team.across(lines).lanes());
+    long even = Math.ceilDiv(each, Math.ceilDiv(each, MAX_RUN)) | 1;
+    Tile tile = new Tile(Team.across(lines), Tile.oddRun(Math.min(even, width - 1)));
     while ((long) (rowsOf(tile) + rowsOf(tile) / tile.run()) * lines * Types.bytes(types)
             > Target.LOCAL_BYTES
         && lines * tile.run() > 1) {

@@ -176,7 +176,8 @@ final class OpenClDevice implements Device {
   private void check(int code) {
     if (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES) {
       throw new UnsupportedOperationException(
-          "%s is out of memory or other resources; other programs may be using it".formatted(info.name()));
+          "%s is out of memory or other resources; other programs may be using it"
+              .formatted(info.name()));
     }
     if (code != CL_SUCCESS) {
       throw new IllegalStateException(

@@ -44,10 +44,10 @@ sealed interface Job permits Job.Launches, Job.Portable, LoopJob {
     @Override
     public void queue(Frame frame) {
       if (stage.root().isUnpredictable()) {
-// A loop in a lambda might never end on what a failed kernel left behind.
-frame.faults.throwIfAny();
-}
-// Uploads come first, so that they are not timed with the kernel.
+        // A loop in a lambda might never end on what a failed kernel left behind.
+        frame.faults.throwIfAny();
+      }
+      // Uploads come first, so that they are not timed with the kernel.
       code.launches().forEach(launch -> launch.buffers().forEach(frame::block));
       Timer.timed(
           frame.pool.device,
