@@ -46,6 +46,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx2g</argLine>
+          <!-- Most of the time goes to the driver's compiler, which has one thread. -->
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
     </plugins>

@@ -2,6 +2,7 @@ package dev.lockstep.gpu.run;
 
 import dev.lockstep.engine.Executable;
 import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
@@ -9,6 +10,7 @@ import dev.lockstep.plan.Plan;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -47,13 +49,20 @@ record GpuExecutable(Agenda agenda, Machine machine) implements Executable {
     }
   }
 
+  /** The host reads a loop's limit, and whether to start. */
+  private static Collection<Buffer> readOnDevice(Kernel kernel) {
+    return kernel instanceof Kernel.Iteration loop
+        ? loop.operands().subList(Node.Loop.STATE, loop.operands().size())
+        : kernel.sources();
+  }
+
   @Override
   public String explain() {
     Plan plan = agenda.plan;
     StringJoiner text = new StringJoiner("\n").add(agenda.explain());
     for (Buffer input : plan.buffers().subList(0, plan.inputs())) {
       if (input.type() != ScalarType.REFERENCE
-          && plan.kernels().stream().anyMatch(kernel -> kernel.sources().contains(input))) {
+          && plan.kernels().stream().anyMatch(kernel -> readOnDevice(kernel).contains(input))) {
         text.add(
             "upload in%s, %s, unless it is on the device already"
                 .formatted(input.id(), Sizes.text(input.bytes())));
