@@ -116,7 +116,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>--add-modules jdk.incubator.vector -Xmx2g</argLine>
+            <argLine>--add-modules jdk.incubator.vector -Xmx2g -XX:+UseParallelGC</argLine>
             <useModulePath>false</useModulePath>
             <properties>
               <configurationParameters>
@@ -182,6 +182,9 @@
     <!-- Kept out of the plain build, so that the launcher's first run is quick. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.javadoc.skip>true</maven.javadoc.skip>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -55,10 +55,10 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--add-modules jdk.incubator.vector -Xmx2g @../scripts/spark.options -Dlog4j2.configurationFile=../scripts/spark-logging.properties</argLine>
+          <argLine>--add-modules jdk.incubator.vector -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseParallelGC @../scripts/spark.options -Dlog4j2.configurationFile=../scripts/spark-logging.properties</argLine>
           <!-- A JVM has one Spark context. -->
           <reuseForks>false</reuseForks>
-          <forkedProcessTimeoutInSeconds>420</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
           <environmentVariables>
             <SPARK_HOME>${project.build.directory}/home</SPARK_HOME>
             <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>

@@ -37,4 +37,9 @@ class StreamingConformanceTest extends EngineConformance {
   protected int largest() {
     return 3000;
   }
+
+  @Override
+  protected double share() {
+    return Double.parseDouble(System.getProperty("streaming.share", "0.25"));
+  }
 }

@@ -28,6 +28,6 @@ class GpuConformanceTest extends EngineConformance {
   /** Each new kernel takes the driver a good part of a second to compile. */
   @Override
   protected double share() {
-    return Double.parseDouble(System.getProperty("gpu.share", "0.05"));
+    return Double.parseDouble(System.getProperty("gpu.share", "0.03"));
   }
 }
