@@ -23,12 +23,12 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.4.0</version>
+      <version>4.4.1</version>
     </dependency>
     <dependency>
       <groupId>com.twelvemonkeys.imageio</groupId>
       <artifactId>imageio-tiff</artifactId>
-      <version>3.15.0</version>
+      <version>3.15.3</version>
     </dependency>
     <dependency>
       <groupId>com.drewnoakes</groupId>

@@ -30,7 +30,7 @@ find_jdk() {
 
 maven() {
   if ! command -v mvn >/dev/null; then
-    echo "lockstep: building needs Maven (https://maven.apache.org); mvn is not on the PATH." >&2
+    echo "lockstep: building needs Maven 3.10 (https://maven.apache.org); mvn is not on the PATH." >&2
     return 1
   fi
   (cd "$root" && MAVEN_OPTS="-Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@")
