@@ -11,6 +11,7 @@
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <nd4j.version>1.0.0-M2.1</nd4j.version>
   </properties>
 
   <dependencies>
@@ -44,7 +45,44 @@
       <artifactId>ojalgo</artifactId>
       <version>57.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.nd4j</groupId>
+      <artifactId>nd4j-api</artifactId>
+      <version>${nd4j.version}</version>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- ND4J's native code is large, so it is fetched only for whoever times it. -->
+    <profile>
+      <id>nd4j</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-native</artifactId>
+          <version>${nd4j.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-native</artifactId>
+          <version>${nd4j.version}</version>
+          <classifier>linux-x86_64-avx2</classifier>
+        </dependency>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-native</artifactId>
+          <version>${nd4j.version}</version>
+          <classifier>linux-x86_64</classifier>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>openblas</artifactId>
+          <version>0.3.19-1.5.7</version>
+          <classifier>linux-x86_64</classifier>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 
   <build>
     <finalName>lockstep-bench</finalName>
