@@ -67,7 +67,7 @@ public final class Streaming implements Executable {
     BitSet done = new BitSet();
     for (int at = stored.nextSetBit(0); at >= 0; at = stored.nextSetBit(at + 1)) {
       if (!done.get(at) && !(program.step(at).node() instanceof Node.Input)) {
-        passes.add(passFor(at));
+        passes.add(passFor(at, done));
         passes.getLast().results().forEach(done::set);
       }
     }
@@ -160,7 +160,7 @@ public final class Streaming implements Executable {
     }
   }
 
-  private Pass passFor(int at) {
+  private Pass passFor(int at, BitSet done) {
     Step step = program.step(at);
     if (isWhole(step)) {
       requireFit(
@@ -169,7 +169,7 @@ public final class Streaming implements Executable {
       return new WholePass(this, alike(at));
     }
     return switch (step.node()) {
-      case Node.Reduce _ when !isLocal(step) -> new ReducePass(this, siblings(at));
+      case Node.Reduce _ when !isLocal(step) -> new ReducePass(this, siblings(at, done));
       case Node.Scatter _ -> new ScatterPass(this, at);
       case Node.Call(Routine routine) when routine.name() == Routine.Name.COUNT_BYTES ->
           new ScatterPass(this, at);
@@ -208,7 +208,7 @@ public final class Streaming implements Executable {
   /**
    * The reductions that can share a pass with one, since they need nothing that is stored after it.
    */
-  private List<Integer> siblings(int first) {
+  private List<Integer> siblings(int first, BitSet done) {
     Step step = program.step(first);
     List<Integer> group = new ArrayList<>(List.of(first));
     BitSet later = new BitSet();
@@ -220,7 +220,7 @@ public final class Streaming implements Executable {
           other.node() instanceof Node.Reduce reduce
               && reduce.axes().equals(((Node.Reduce) step.node()).axes())
               && source(other).shape().equals(source(step).shape());
-      if (stored.get(at) && !waits && isAlike) {
+      if (stored.get(at) && !done.get(at) && !waits && isAlike) {
         group.add(at);
       }
       later.set(at, waits || (stored.get(at) && !(other.node() instanceof Node.Input)));
