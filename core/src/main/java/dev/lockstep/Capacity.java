@@ -33,7 +33,7 @@ record Capacity(OptionalLong fixed) {
   /**
    * The array, which fails if the count is over the capacity; the count is at most {@code bound}.
    */
-  NdArray guarding(String name, NdArray array, NdArray count, long bound) {
+  private NdArray guarding(String name, NdArray array, NdArray count, long bound) {
     if (isExact() || fixed.getAsLong() >= bound) {
       return array;
     }

@@ -64,7 +64,7 @@ final class Evaluator {
     return prepare(Snapshot.of(List.of(), roots), roots).explain();
   }
 
-  static Executable prepare(Snapshot snapshot, List<Value> outputs) {
+  private static Executable prepare(Snapshot snapshot, List<Value> outputs) {
     return Settings.engine().prepare(snapshot.program(outputs));
   }
 

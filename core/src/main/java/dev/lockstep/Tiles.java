@@ -89,7 +89,7 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
   }
 
   /** The elements of one tile. */
-  Shape size() {
+  private Shape size() {
     return shape(axis -> places.extent(axis) + template.extent(axis) - 1);
   }
 

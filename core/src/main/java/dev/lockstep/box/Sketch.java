@@ -35,7 +35,7 @@ public class Sketch<C> {
     return input(type, shape, type.range(), _ -> elements);
   }
 
-  public int number(long value, Range range) {
+  int number(long value, Range range) {
     return input(ScalarType.I64, Shape.SCALAR, range, _ -> new long[] {value});
   }
 
@@ -53,13 +53,13 @@ public class Sketch<C> {
         .toList();
   }
 
-  public int view(int step, Affine affine, Shape shape) {
+  int view(int step, Affine affine, Shape shape) {
     boolean isSame = shape.equals(shapeOf(step)) && affine.equals(Affine.identity(shape.rank()));
     return isSame ? step : add(new Node.View(affine), shape, typeOf(step), List.of(step));
   }
 
   /** One box of a step, in its own indices. */
-  public int part(int step, Box box) {
+  int part(int step, Box box) {
     List<Long> origin = IntStream.range(0, box.rank()).mapToObj(box::start).toList();
     return view(step, new Affine(origin, Affine.identity(box.rank()).moves()), box.shape());
   }

@@ -14,7 +14,7 @@ public final class Value {
   /** Where a value's elements come from. */
   public sealed interface Source {}
 
-  public record Stored(Storage storage, Range range) implements Source {}
+  record Stored(Storage storage, Range range) implements Source {}
 
   /**
    * Yet to be computed.
@@ -24,7 +24,7 @@ public final class Value {
   public record Pending(Node node, List<Value> operands, int depth) implements Source {}
 
   /** An argument of a function that is being traced. */
-  public record Parameter() implements Source {}
+  record Parameter() implements Source {}
 
   private final Shape shape;
   private final ScalarType type;

@@ -43,7 +43,7 @@ final class Captures {
   }
 
   /** Takes a step once, and numbers its value. */
-  int take(Reads.Read read) {
+  private int take(Reads.Read read) {
     Integer earlier = known.get(read);
     if (earlier != null) {
       return earlier;

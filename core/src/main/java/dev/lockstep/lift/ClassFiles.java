@@ -121,7 +121,7 @@ final class ClassFiles {
   }
 
   /** Java would do so on its way in, and an initialiser may fill a table elsewhere. */
-  static void initialise(Class<?> type) {
+  private static void initialise(Class<?> type) {
     try {
       Class.forName(type.getName(), true, type.getClassLoader());
     } catch (ClassNotFoundException | LinkageError e) {

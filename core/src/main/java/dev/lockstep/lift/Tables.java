@@ -15,7 +15,7 @@ final class Tables {
     return value != null && value.getClass().isArray() && elementOf(value.getClass()).isPrimitive();
   }
 
-  static Class<?> elementOf(Class<?> type) {
+  private static Class<?> elementOf(Class<?> type) {
     return type.isArray() ? elementOf(type.componentType()) : type;
   }
 

@@ -37,23 +37,23 @@ public record Schedule(List<Step> steps) {
   public record Remove(int whole, int end) implements Step {}
 
   /** The links that its messages cross on a mesh without diagonals. */
-  public long hops() {
+  long hops() {
     return steps.stream()
         .flatMap(step -> step instanceof Fetch fetch ? fetch.distance().stream() : Stream.empty())
         .mapToLong(Math::abs)
         .sum();
   }
 
-  public long messages() {
+  long messages() {
     return steps.stream().filter(step -> step instanceof Fetch).count();
   }
 
-  public long operations() {
+  long operations() {
     return steps.size() - 1 - messages();
   }
 
   /** The most values besides its own element that a site holds at once. */
-  public int temporaries() {
+  int temporaries() {
     int[] lastUse = new int[steps.size()];
     for (int at = 0; at < steps.size(); at++) {
       for (int operand : steps.get(at).operands()) {

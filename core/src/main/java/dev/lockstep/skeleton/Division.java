@@ -49,7 +49,7 @@ record Division(int workers, int threads) {
         / inputs;
   }
 
-  String describe() {
+  private String describe() {
     return "%d worker%s of %d thread%s"
         .formatted(workers, workers == 1 ? "" : "s", threads, threads == 1 ? "" : "s");
   }
