@@ -49,13 +49,8 @@ record PaddedRows(NdArray values, NdArray columns, NdArray offsets, boolean repl
 
   private NdArray fromCopies(NdArray x) {
     long width = values.shape(1);
-    NdArray single = x.expandDims(1);
-    NdArray copies =
-        Views.reshape(
-            Views.broadcastTo("matmul", single, single.extents().with(1, width)),
-            x.extents().with(0, x.shape(0) * width));
-    return Arrangement.terms(
-        values, columns.times(width).plus(Lockstep.arange(width).astype(DType.I32)), copies, true);
+    NdArray own = columns.times(width).plus(Lockstep.arange(width).astype(DType.I32));
+    return Arrangement.terms(values, own, x.repeat(width, 0), true);
   }
 
   @Override

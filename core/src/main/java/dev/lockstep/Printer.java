@@ -1,8 +1,6 @@
 package dev.lockstep;
 
-import dev.lockstep.graph.Affine;
 import dev.lockstep.graph.Shape;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -57,13 +55,8 @@ final class Printer {
 
   /** Both ends of an axis through one view, so that nothing between them is computed. */
   private static NdArray edges(NdArray x, int axis) {
-    List<Affine.Move> moves = new ArrayList<>(Affine.identity(x.ndim()).moves());
-    moves.add(axis, new Affine.Move(axis, x.shape(axis) - EDGE));
-    List<Long> extents = x.extents().with(axis, EDGE).toList();
-    extents.add(axis, 2L);
     return Views.reshape(
-        Views.view(x, Affine.of(x.ndim(), moves), Shape.of(extents)),
-        x.extents().with(axis, 2 * EDGE));
+        Views.runs(x, axis, 2, x.shape(axis) - EDGE, EDGE), x.extents().with(axis, 2 * EDGE));
   }
 
   private static List<String> cells(NdArray shown) {

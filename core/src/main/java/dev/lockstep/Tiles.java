@@ -134,12 +134,8 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
   static NdArray each(NdArray x, Shape box, Shape places, Shape counts, Combiner combiner) {
     NdArray result = x;
     for (int axis = 0; axis < places.rank(); axis++) {
-      List<Affine.Move> moves = new ArrayList<>(Affine.identity(places.rank()).moves());
-      moves.add(axis, new Affine.Move(axis, places.extent(axis)));
-      List<Long> shape = result.extents().with(axis, box.extent(axis)).toList();
-      shape.add(axis, counts.extent(axis));
       result =
-          Views.view(result, Affine.of(places.rank(), moves), Shape.of(shape))
+          Views.runs(result, axis, counts.extent(axis), places.extent(axis), box.extent(axis))
               .reduce(combiner, axis + 1);
     }
     return result;
@@ -149,12 +145,7 @@ record Tiles(Shape template, Shape places, Shape counts, int transformed, long b
   NdArray spread(NdArray values) {
     NdArray result = values;
     for (int axis = transformed - 1; axis >= 0; axis--) {
-      NdArray single = result.expandDims(axis + 1);
-      result =
-          Views.reshape(
-              Views.broadcastTo(
-                  "match", single, single.extents().with(axis + 1, places.extent(axis))),
-              result.extents().with(axis, grid().extent(axis)));
+      result = result.repeat(places.extent(axis), axis);
     }
     return result;
   }

@@ -31,6 +31,15 @@ final class Views {
         x, Affine.identity(x.ndim()).with(axis, start, step), x.extents().with(axis, count));
   }
 
+  /** Puts two axes in the place of one: so many runs, which may overlap, and a run's elements. */
+  static NdArray runs(NdArray x, int axis, long count, long step, long length) {
+    List<Move> moves = new ArrayList<>(Affine.identity(x.ndim()).moves());
+    moves.add(axis, new Move(axis, step));
+    List<Long> extents = x.extents().with(axis, length).toList();
+    extents.add(axis, count);
+    return view(x, Affine.of(x.ndim(), moves), Shape.of(extents));
+  }
+
   /** A vector as an array of the given rank, which lies along one axis. */
   static NdArray onAxis(NdArray vector, int axis, int rank) {
     return reshape(vector, Shape.of(Collections.nCopies(rank, 1L)).with(axis, vector.size()));
