@@ -92,8 +92,7 @@ final class Filters {
   }
 
   private static List<Integer> resolve(String name, NdArray x, int[] axes) {
-    return (axes.length == 0 ? Axes.all() : Axes.of(axes))
-        .resolve(name, x.extents()).stream().sorted().toList();
+    return Axes.of(axes).resolve(name, x.extents()).stream().sorted().toList();
   }
 
   private static ScalarType widened(NdArray x) {

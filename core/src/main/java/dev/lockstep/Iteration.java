@@ -138,16 +138,17 @@ public final class Iteration {
               ? Promotion.assigned(NAME, next.get(i), first.get(i).type())
               : next.get(i));
     }
-    List<String> before =
-        first.stream().map(array -> array.type() + " " + array.extents()).toList();
-    List<String> after = next.stream().map(array -> array.type() + " " + array.extents()).toList();
-    if (!before.equals(after)) {
+    if (!kinds(first).equals(kinds(next))) {
       throw Errors.argument(
           NAME,
           "the step turns %s into %s, but must keep shapes and types"
-              .formatted(String.join(", ", before), String.join(", ", after)));
+              .formatted(kinds(first), kinds(next)));
     }
     return next;
+  }
+
+  private static String kinds(List<NdArray> arrays) {
+    return String.join(", ", arrays.stream().map(x -> x.type() + " " + x.extents()).toList());
   }
 
   private NdArray isDone(List<NdArray> state) {

@@ -716,7 +716,7 @@ public final class Lockstep {
 
   /** The root of the sum of squares, over the given axes or else over all. F64 for integers. */
   public static NdArray norm(NdArray x, int... axes) {
-    return Norms.of(x, 2, axes.length == 0 ? Axes.all() : Axes.of(axes));
+    return Norms.of(x, 2, Axes.of(axes));
   }
 
   /** The norm of an order from 1 to infinity, of the elements along those axes as one vector. */

@@ -3,7 +3,6 @@ package dev.lockstep;
 import dev.lockstep.graph.FileSink;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Storage;
-import dev.lockstep.scalar.ScalarType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -13,7 +12,7 @@ public final class Storages {
   private Storages() {}
 
   public static NdArray array(Storage storage, DType type, long... shape) {
-    return NdArray.stored(Shape.of(shape), ScalarType.valueOf(type.name()), storage);
+    return NdArray.stored(Shape.of(shape), type.scalar, storage);
   }
 
   /** Computes it, if it is not yet. */
