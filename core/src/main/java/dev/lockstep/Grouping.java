@@ -17,7 +17,7 @@ final class Grouping {
     this.name = name;
     this.capacity = capacity;
     this.sorted = keptIfCounted(sorted, capacity);
-    NdArray keys = Sorting.keys(sorted);
+    NdArray keys = Keys.forEquality(sorted);
     this.starts =
         sorted.size() == 0
             ? sorted.astype(DType.BOOL)

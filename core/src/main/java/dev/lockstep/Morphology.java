@@ -67,8 +67,8 @@ record Morphology(Placement box, boolean @Nullable [] footprint) {
     if (x.size() == 0) {
       return x;
     }
-    NdArray keys = x.type().isFloat() ? WindowOperator.keys(padded, !least) : padded;
-    return WindowOperator.extremeOf(byRuns(keys, x.extents(), footprint, least), x.type());
+    NdArray keys = x.type().isFloat() ? Keys.ofFloats(padded, !least) : padded;
+    return Keys.values(byRuns(keys, x.extents(), footprint, least), x.type());
   }
 
   /** Each row of the footprint is some runs, and runs of one length share a window. */

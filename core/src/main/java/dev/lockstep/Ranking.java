@@ -5,7 +5,6 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.scalar.SortKeys;
 import dev.lockstep.scalar.SortingNetwork;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,20 +24,14 @@ final class Ranking {
           placement.name(),
           "rank %d is none among the %d of size %s".formatted(place, count, placement.size()));
     }
-    NdArray keys =
-        Elementwise.cached(
-            "rank",
-            "sort key",
-            x.type(),
-            List.of(placement.padded(x)),
-            e -> SortKeys.of(e.getFirst()));
+    NdArray keys = Keys.of(placement.padded(x));
     NdArray found =
         count <= MAX_NETWORK
             ? Elementwise.map("rank", placement.taps(keys), taps -> sorted(taps).get((int) place))
             : placement.wideAxes().size() == 1 && keys.size() > 0
                 ? alongLines(placement, keys, place)
                 : bitByBit(placement, keys, place);
-    return WindowOperator.extremeOf(found, x.type());
+    return Keys.values(found, x.type());
   }
 
   static NdArray median(Placement placement, NdArray x) {

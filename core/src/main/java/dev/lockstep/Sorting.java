@@ -3,7 +3,6 @@ package dev.lockstep;
 import dev.lockstep.graph.Routine;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.scalar.SortKeys;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -12,14 +11,6 @@ import java.util.function.UnaryOperator;
  */
 final class Sorting {
   private Sorting() {}
-
-  /** Integers in the order of the values, and equal where those are. */
-  static NdArray keys(NdArray x) {
-    return x.type().isInteger()
-        ? x
-        : Elementwise.cached(
-            "sort", "equality key", x.type(), List.of(x), e -> SortKeys.forEquality(e.getFirst()));
-  }
 
   static NdArray sort(NdArray x, int axis) {
     return ranks(x, axis, 0, x.shape(axis));
@@ -43,7 +34,7 @@ final class Sorting {
   }
 
   static NdArray argsort(NdArray x, int axis) {
-    return order(keys(x), axis, x.shape(axis));
+    return order(Keys.forEquality(x), axis, x.shape(axis));
   }
 
   /** Complements of keys rise as the keys fall, and keep equals in their order. */
@@ -52,7 +43,7 @@ final class Sorting {
     if (k < 0 || k > length) {
       throw Errors.argument(name, "cannot take %d of %d elements".formatted(k, length));
     }
-    return order(keys(x).not(), axis, k);
+    return order(Keys.forEquality(x).not(), axis, k);
   }
 
   private static NdArray order(NdArray keys, int axis, long count) {
@@ -83,10 +74,9 @@ final class Sorting {
   }
 
   private static NdArray portableSort(NdArray rows, long first, long count) {
-    ScalarType type = rows.type();
-    NdArray keys = Elementwise.map("sort", List.of(rows), e -> SortKeys.of(e.getFirst()));
-    NdArray sorted = keys.takeAlongAxis(Views.along(splitSort(keys), 1, first, 1, count), 1);
-    return Elementwise.map("sort", List.of(sorted), e -> SortKeys.valueOf(e.getFirst(), type));
+    NdArray keys = Keys.of(rows);
+    return Keys.values(
+        keys.takeAlongAxis(Views.along(splitSort(keys), 1, first, 1, count), 1), rows.type());
   }
 
   /** The portable sort: a stable partition, by enumeration, for each bit from the lowest. */

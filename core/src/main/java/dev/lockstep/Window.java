@@ -223,7 +223,7 @@ public final class Window {
 
   private NdArray extreme(boolean least, boolean skipsNaN) {
     WindowOperator operator = WindowOperator.extreme(least, skipsNaN, placement.size().size());
-    return framed(WindowOperator.extremeOf(states(operator).getFirst(), source.type()));
+    return framed(Keys.values(states(operator).getFirst(), source.type()));
   }
 
   private NdArray truth(boolean ofAll) {

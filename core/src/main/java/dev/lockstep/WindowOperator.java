@@ -5,7 +5,6 @@ import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.ScalarType;
-import dev.lockstep.scalar.SortKeys;
 import dev.lockstep.scalar.Spread;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,31 +65,17 @@ record WindowOperator(
     return simple(ofAll ? "all" : "any", holds, ofAll ? Expr::and : Expr::or, Algebra.IDEMPOTENT);
   }
 
-  /** For {@link #extremeOf}, which gives the values. */
+  /** Its state may be keys, for {@link Keys#values}. */
   static WindowOperator extreme(boolean least, boolean skipsNaN, long size) {
     String name = least ? "min" : "max";
     return simple(
         name,
-        x -> x.type().isFloat() && (skipsNaN || size > FEW_FLOATS) ? keys(x, least == skipsNaN) : x,
+        x ->
+            x.type().isFloat() && (skipsNaN || size > FEW_FLOATS)
+                ? Keys.ofFloats(x, least == skipsNaN)
+                : x,
         least ? Expr::min : Expr::max,
         Algebra.IDEMPOTENT);
-  }
-
-  /** An exact minimum of floats takes six instructions, and one of integers takes one. */
-  static NdArray keys(NdArray x, boolean nanIsGreatest) {
-    return Elementwise.cached(
-        "window",
-        List.of("keys", nanIsGreatest),
-        x.type(),
-        List.of(x),
-        e -> SortKeys.of(e.getFirst(), nanIsGreatest));
-  }
-
-  static NdArray extremeOf(NdArray state, ScalarType type) {
-    return state.type() == type
-        ? state
-        : Elementwise.cached(
-            "window", "values", type, List.of(state), e -> SortKeys.valueOf(e.getFirst(), type));
   }
 
   /** The state is a {@link Spread}. */
