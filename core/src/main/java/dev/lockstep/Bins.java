@@ -87,7 +87,7 @@ public final class Bins {
   }
 
   Histogram of(NdArray given, @Nullable NdArray weights) {
-    NdArray x = count == 0 ? given : Reduction.asFloats(given);
+    NdArray x = count == 0 ? given : Promotion.asFloats(given);
     NdArray edges = edgesFor.apply(x);
     long bins = edges.size() - 1;
     NdArray first = edges.get(0);

@@ -110,6 +110,6 @@ public final class Combiner {
     NdArray x = arrays.getFirst();
     return is(Monoids.SUM) && x.type().isFloat()
         ? Combination.of(Monoids.RUNNING_SUM, x)
-        : on(name, List.of(Reduction.widened(x)));
+        : on(name, List.of(Promotion.widened(x)));
   }
 }

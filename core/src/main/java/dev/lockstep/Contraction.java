@@ -9,7 +9,6 @@ import dev.lockstep.scalar.Monoids;
 import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,13 +90,7 @@ final class Contraction {
             affine.moves().get(axis).distance() == 0 ? Views.along(single, axis, 0, 1, 1) : single;
       }
     }
-    return withRank(Elementwise.cast(single, cube.type()), cube.ndim());
-  }
-
-  static NdArray withRank(NdArray x, int rank) {
-    List<Long> extents = x.extents().toList();
-    extents.addAll(0, Collections.nCopies(rank - x.ndim(), 1L));
-    return Views.reshape(x, Shape.of(extents));
+    return Views.withRank(Elementwise.cast(single, cube.type()), cube.ndim());
   }
 
   private boolean isMatrixProduct() {

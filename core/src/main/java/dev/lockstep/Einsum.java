@@ -113,7 +113,7 @@ final class Einsum {
     }
     for (int i = 0; i < operands.size(); i++) {
       NdArray one =
-          Contraction.withRank(Scalars.exactly("einsum", 1, operands.get(i).type()), labels.size());
+          Views.withRank(Scalars.exactly("einsum", 1, operands.get(i).type()), labels.size());
       List<Integer> own = summed(i, i);
       operands.set(i, own.isEmpty() ? operands.get(i) : contracted(operands.get(i), one, own));
     }

@@ -16,7 +16,7 @@ final class Norms {
     if (!(order >= 1)) {
       throw Errors.argument("norm", "the order " + order + " is not 1 or more");
     }
-    NdArray x = Reduction.asFloats(given);
+    NdArray x = Promotion.asFloats(given);
     NdArray magnitudes = Lockstep.abs(x);
     if (order == 1 || x.size() == 0) {
       return magnitudes.sum(axes);

@@ -49,8 +49,8 @@ final class Products {
     ScalarType type = Promotion.common(a.type(), b.type());
     int rank = Math.max(a.ndim(), b.ndim());
     return new Contraction(
-            Contraction.withRank(Elementwise.cast(a, type), rank),
-            Contraction.withRank(Elementwise.cast(b, type), rank),
+            Views.withRank(Elementwise.cast(a, type), rank),
+            Views.withRank(Elementwise.cast(b, type), rank),
             List.of(rank + fromEnd))
         .result();
   }

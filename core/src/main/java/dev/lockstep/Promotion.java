@@ -48,6 +48,16 @@ final class Promotion {
     return type.isFloat() ? 2 : type.isInteger() ? 1 : 0;
   }
 
+  /** Sums and products of integers and bools are I64. */
+  static NdArray widened(NdArray values) {
+    return values.type().isFloat() ? values : values.astype(DType.I64);
+  }
+
+  /** Their means are F64. */
+  static NdArray asFloats(NdArray values) {
+    return values.type().isFloat() ? values : values.astype(DType.F64);
+  }
+
   /** Whether it is a weak integer that may lie outside the integer {@code type}. */
   static boolean mayOverflow(NdArray x, ScalarType type) {
     Number known = x.number();

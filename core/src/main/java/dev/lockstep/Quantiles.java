@@ -32,7 +32,7 @@ final class Quantiles {
         Arrays.stream(fractions).map(fraction -> fraction * (double) (length - 1)).toArray();
     long first = (long) Arrays.stream(places).min().orElseThrow();
     long last = (long) Math.ceil(Arrays.stream(places).max().orElseThrow());
-    NdArray sorted = Reduction.asFloats(Sorting.ranks(rows, 1, first, last - first + 1));
+    NdArray sorted = Promotion.asFloats(Sorting.ranks(rows, 1, first, last - first + 1));
     NdArray below =
         sorted.take(
             Lockstep.array(

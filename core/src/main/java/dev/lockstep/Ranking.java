@@ -36,9 +36,9 @@ final class Ranking {
 
   static NdArray median(Placement placement, NdArray x) {
     long count = placement.size().size();
-    NdArray middle = Reduction.asFloats(select(placement, x, count / 2));
+    NdArray middle = Promotion.asFloats(select(placement, x, count / 2));
     if (count % 2 == 0) {
-      NdArray below = Reduction.asFloats(select(placement, x, count / 2 - 1));
+      NdArray below = Promotion.asFloats(select(placement, x, count / 2 - 1));
       middle =
           Elementwise.map(
               "median",

@@ -37,11 +37,11 @@ final class Reduction {
     if (product != null) {
       return Views.reshape(product, shape);
     }
-    return withIdentity(Monoids.SUM, widened(replacingNaN(skipNaN, 0)), 0);
+    return withIdentity(Monoids.SUM, Promotion.widened(replacingNaN(skipNaN, 0)), 0);
   }
 
   NdArray prod(boolean skipNaN) {
-    return withIdentity(Monoids.PROD, widened(replacingNaN(skipNaN, 1)), 1);
+    return withIdentity(Monoids.PROD, Promotion.widened(replacingNaN(skipNaN, 1)), 1);
   }
 
   NdArray any() {
@@ -108,11 +108,12 @@ final class Reduction {
   }
 
   NdArray mean(boolean skipNaN) {
-    return perElement(withIdentity(Monoids.SUM, asFloats(replacingNaN(skipNaN, 0)), 0), skipNaN, 0);
+    NdArray floats = Promotion.asFloats(replacingNaN(skipNaN, 0));
+    return perElement(withIdentity(Monoids.SUM, floats, 0), skipNaN, 0);
   }
 
   NdArray variance(boolean skipNaN, int ddof) {
-    NdArray floats = asFloats(x);
+    NdArray floats = Promotion.asFloats(x);
     NdArray deviations =
         withIdentity(skips(skipNaN) ? Monoids.NANDEVIATIONS : Monoids.DEVIATIONS, floats, 0);
     return perElement(deviations, skipNaN, ddof);
@@ -136,14 +137,6 @@ final class Reduction {
 
   private NdArray replacingNaN(boolean skipNaN, int neutral) {
     return skips(skipNaN) ? Lockstep.where(Lockstep.isnan(x), neutral, x) : x;
-  }
-
-  static NdArray widened(NdArray values) {
-    return values.type().isFloat() ? values : values.astype(DType.I64);
-  }
-
-  static NdArray asFloats(NdArray values) {
-    return values.type().isFloat() ? values : values.astype(DType.F64);
   }
 
   private void requireElements() {

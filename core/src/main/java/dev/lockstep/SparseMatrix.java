@@ -152,7 +152,7 @@ public final class SparseMatrix {
       return withValues(values().times(factors));
     }
     NdArray all = Views.broadcastTo("times", factors, Shape.of(height(), width()));
-    NdArray own = Contraction.withRank(factors, all.ndim());
+    NdArray own = Views.withRank(factors, all.ndim());
     NdArray row =
         own.shape(0) == 1
             ? Lockstep.zeros(DType.I64, count())

@@ -131,6 +131,13 @@ final class Views {
     return reshape(x, Shape.of(extents));
   }
 
+  /** With leading axes of one element, as broadcasting would add. */
+  static NdArray withRank(NdArray x, int rank) {
+    List<Long> extents = x.extents().toList();
+    extents.addAll(0, Collections.nCopies(rank - x.ndim(), 1L));
+    return reshape(x, Shape.of(extents));
+  }
+
   /** Puts a repeating axis before each axis, and then merges the pairs. */
   static NdArray tile(NdArray x, long... repeats) {
     int rank = Math.max(x.ndim(), repeats.length);

@@ -82,7 +82,7 @@ public final class Window {
 
   /** I64 for integers and bools. */
   public NdArray sum() {
-    return framed(Reduction.widened(total(source.type(), false)));
+    return framed(Promotion.widened(total(source.type(), false)));
   }
 
   /** F64 for integers and bools. */
@@ -134,7 +134,7 @@ public final class Window {
   // The nan forms skip NaN. Where a window holds nothing else, the sum is 0 and the others are NaN.
 
   public NdArray nansum() {
-    return framed(Reduction.widened(total(source.type(), true)));
+    return framed(Promotion.widened(total(source.type(), true)));
   }
 
   public NdArray nanmean() {
