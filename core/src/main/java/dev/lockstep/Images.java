@@ -130,6 +130,6 @@ public final class Images {
    * labels now.
    */
   public static Measurements measure(NdArray labels) {
-    return Labelling.measure(labels);
+    return Measuring.of(labels);
   }
 }
