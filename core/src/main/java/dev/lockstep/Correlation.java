@@ -93,10 +93,7 @@ record Correlation(ScalarType type) {
     return Elementwise.cast(result, type);
   }
 
-  /**
-   * Then they would push one another out of the cache, and a padded copy has rows of another
-   * length.
-   */
+  /** Whether a window's rows push one another out of the cache, as a padded copy's would not. */
   private boolean rowsCollide(Placement placement, NdArray x) {
     return placement.wideAxes().size() > 1
         && placement.size().extent(0) > CACHE_WAYS

@@ -12,7 +12,7 @@ import java.util.List;
 final class Doubling {
   private Doubling() {}
 
-  /** Where each node's chain ends, and how many links away; anything, where it never ends. */
+  /** Where each node's chain ends, and how many links away. A cycle is an error. */
   record Ends(NdArray nodes, NdArray distances) {}
 
   static NdArray nodes(NdArray pointers) {

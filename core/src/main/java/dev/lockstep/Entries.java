@@ -34,7 +34,7 @@ record Entries(Sparsity sparsity, NdArray values) {
     return new Entries(sparsity.only(kept), Gathering.lookup(values, Lockstep.wrap(kept)).eval());
   }
 
-  /** The values of these entries, with a zero for each -1. */
+  /** The values of these entries, with a zero for each negative one. */
   NdArray at(int[] entries, long... shape) {
     NdArray chosen = Lockstep.wrap(entries);
     NdArray found =

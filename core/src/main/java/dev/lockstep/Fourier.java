@@ -93,8 +93,7 @@ final class Fourier {
     if (x.re().shape(2) >= MANY_COLUMNS || length < MIN_FOLDED) {
       return columns(x);
     }
-    // Folded into a matrix, it is transforms down the columns, twiddles, and transforms along the
-    // rows.
+    // Folded into a matrix: transforms down the columns, twiddles, and transforms along the rows.
     long rows = (long) Math.sqrt((double) length);
     while (length % rows != 0) {
       rows--;

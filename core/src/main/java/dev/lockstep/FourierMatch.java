@@ -86,8 +86,7 @@ record FourierMatch(Tiles tiles, Scoring scoring) {
     if (plain().size() == 1) {
       return stacked(Fourier.parts(spectra).times(filter), 1);
     }
-    // The axes are group, the result's part, the spectrum's part, frequency, tile, and the plain
-    // ones.
+    // Axes: group, the result's part, the spectrum's part, frequency, tile, and the plain ones.
     long[] extents =
         Arrays.copyOfRange(tiles.lanes().toArray(), tiles.transformed(), tiles.lanes().rank());
     NdArray x =

@@ -27,7 +27,7 @@ record Sliding(Placement placement, @Nullable Windowing method) {
   List<NdArray> reduce(NdArray x, WindowOperator operator) {
     Border border = placement.border();
     if (border == null) {
-      placement.positions(x.extents());
+      placement.positions(x.extents()); // Throws if the window does not fit.
     }
     List<List<Integer>> turns = turns(operator);
     NdArray constant =

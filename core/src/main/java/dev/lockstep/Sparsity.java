@@ -83,8 +83,7 @@ record Sparsity(int width, int[] offsets, int[] columns) {
     for (int row = 0; row < order.length; row++) {
       moved[row + 1] = moved[row] + length(order[row]);
     }
-    // The old rows are read in order, since scattered writes do not hold the loop up as reads
-    // would.
+    // The old rows are read in order, since scattered writes stall less than scattered reads.
     Sorted sorted = unsorted(width, moved, entries());
     for (int row = 0; row < order.length; row++) {
       int shift = moved[places[row]] - offsets[row];

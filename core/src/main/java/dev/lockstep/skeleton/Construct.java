@@ -43,7 +43,7 @@ sealed interface Construct {
     };
   }
 
-  /** The fewest that any farm in it names, which none may exceed; or 0. */
+  /** The fewest that any of its outermost farms names; or 0. */
   default int workers() {
     return switch (this) {
       case Seq _ -> 0;
