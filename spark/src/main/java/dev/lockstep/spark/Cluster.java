@@ -121,8 +121,8 @@ final class Cluster {
     }
   }
 
-  /** Keeps it, and has the next job drop its lineage in a way that outlives an executor. */
-  void cut(JavaRDD<?> rdd) {
+  /** Keeps it in a way that outlives an executor, so that {@link #cut} can follow its first job. */
+  void markForCut(JavaRDD<?> rdd) {
     if (context.getCheckpointDir().isPresent()) {
       rdd.persist(StorageLevel.MEMORY_AND_DISK()).checkpoint();
     } else {
@@ -131,5 +131,10 @@ final class Cluster {
           .rdd()
           .localCheckpoint();
     }
+  }
+
+  /** Drops its lineage. Spark does that only after a blocking job, so this runs an empty one. */
+  static void cut(JavaRDD<?> marked) {
+    var _ = marked.collectPartitions(new int[0]);
   }
 }

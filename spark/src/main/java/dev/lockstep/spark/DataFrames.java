@@ -189,12 +189,13 @@ public final class DataFrames {
         rows.mapPartitionsWithIndex(
             (number, own) -> List.of(packed(number, own, groups, types)).iterator(), true);
     // A query may give its rows in another order next time.
-    cluster.cut(parts);
+    cluster.markForCut(parts);
     long[] starts = new long[parts.getNumPartitions() + 1];
     List<Long> heights =
         Cluster.collect(
             parts.map(memory ->
                 Objects.requireNonNull(memory.blocks().get(0)).getFirst().box().extent(0)));
+    Cluster.cut(parts);
     IntStream.range(0, heights.size()).forEach(i -> starts[i + 1] = starts[i] + heights.get(i));
     Resident.Partitions placed =
         new Resident.Partitions(

@@ -129,7 +129,7 @@ final class SparkRun extends Driver implements AutoCloseable {
     arrival = departure;
     work.clear();
     if (++lineage >= LONGEST_LINEAGE) {
-      cluster.cut(state);
+      cluster.markForCut(state);
       lineage = 0;
     } else {
       kept.add(state.persist(StorageLevel.MEMORY_AND_DISK()));
@@ -146,12 +146,12 @@ final class SparkRun extends Driver implements AutoCloseable {
   /** Runs what is pending, and frees the states before. */
   private List<Memory> collect(List<Integer> wanted) {
     List<Memory> memories = Cluster.collect(state.map(memory -> memory.only(wanted)));
-    release(lineage == 0 ? kept.size() : kept.size() - 1);
     if (lineage == 0) {
-      if (checkpoint != null) {
-        checkpoint.unpersist(false);
-      }
+      Cluster.cut(state);
+      releaseAll();
       checkpoint = state;
+    } else {
+      release(kept.size() - 1);
     }
     Memory.throwAnyFailure(memories);
     return memories;
@@ -160,6 +160,13 @@ final class SparkRun extends Driver implements AutoCloseable {
   private void release(int oldest) {
     kept.subList(0, oldest).forEach(each -> each.unpersist(false));
     kept.subList(0, oldest).clear();
+  }
+
+  private void releaseAll() {
+    release(kept.size());
+    if (checkpoint != null) {
+      checkpoint.unpersist(false);
+    }
   }
 
   /** The outputs that are {@code fetched} come to the driver, and the others stay. */
@@ -192,10 +199,7 @@ final class SparkRun extends Driver implements AutoCloseable {
   @Override
   public void close() {
     if (!isFinished && !cluster.context.sc().isStopped()) {
-      release(kept.size());
-      if (checkpoint != null) {
-        checkpoint.unpersist(false);
-      }
+      releaseAll();
     }
   }
 }

@@ -22,7 +22,9 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.Dataset;
@@ -94,6 +96,19 @@ class SparkArraysTest {
         SparkArrays.on(SESSION.sparkContext(), "blocks=2", "halo=1").run(heated(plate, 60)::eval);
     assertThat(SESSION.sparkContext().getPersistentRDDs().size()).isLessThanOrEqualTo(before + 2);
     assertThat(((Resident) Storages.of(last)).partitions.lineage).isLessThan(30);
+    assertThat(last).isEqualTo(heated(plate, 60));
+  }
+
+  @Test
+  void aLongLoopDropsItsLineage() {
+    JavaSparkContext context = SPARK.engine.cluster().context;
+    Set<Integer> before = Set.copyOf(context.getPersistentRDDs().keySet());
+    NdArray plate = rng(1).random(100, 100).eval();
+    NdArray last =
+        SparkArrays.on(SESSION.sparkContext(), "blocks=2", "halo=1").run(heated(plate, 60)::eval);
+    // Before it is read, since that makes any checkpoint that is still due.
+    assertThat(context.getPersistentRDDs().values())
+        .anyMatch(state -> !before.contains(state.id()) && state.isCheckpointed());
     assertThat(last).isEqualTo(heated(plate, 60));
   }
 
