@@ -3,6 +3,7 @@ package dev.lockstep.spark;
 import dev.lockstep.cluster.cost.Network;
 import dev.lockstep.cluster.cost.Rates;
 import dev.lockstep.cluster.lower.Options;
+import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaFutureAction;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -136,5 +138,18 @@ final class Cluster {
   /** Drops its lineage. Spark does that only after a blocking job, so this runs an empty one. */
   static void cut(JavaRDD<?> marked) {
     var _ = marked.collectPartitions(new int[0]);
+  }
+
+  /** Frees one that was cut, with its files, which Spark would leave. */
+  void discard(JavaRDD<?> checkpoint) {
+    checkpoint.unpersist(false);
+    if (checkpoint.getCheckpointFile().isPresent()) {
+      Path folder = new Path(checkpoint.getCheckpointFile().get());
+      try {
+        files().value().systemOf(folder).delete(folder, true);
+      } catch (IOException leftBehind) {
+        // That is no reason to lose the run.
+      }
+    }
   }
 }

@@ -165,7 +165,7 @@ final class SparkRun extends Driver implements AutoCloseable {
   private void releaseAll() {
     release(kept.size());
     if (checkpoint != null) {
-      checkpoint.unpersist(false);
+      cluster.discard(checkpoint);
     }
   }
 

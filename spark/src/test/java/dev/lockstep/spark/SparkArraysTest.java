@@ -18,12 +18,14 @@ import dev.lockstep.graph.FileStorage;
 import dev.lockstep.io.ArrayFiles;
 import dev.lockstep.sparse.Meshes;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
@@ -110,6 +112,23 @@ class SparkArraysTest {
     assertThat(context.getPersistentRDDs().values())
         .anyMatch(state -> !before.contains(state.id()) && state.isCheckpointed());
     assertThat(last).isEqualTo(heated(plate, 60));
+  }
+
+  @Test
+  void aLongLoopLeavesOnlyItsLastCheckpointInTheFolder() throws IOException {
+    NdArray plate = rng(1).random(100, 100).eval();
+    SESSION.sparkContext().setCheckpointDir(folder.toString());
+    try {
+      assertThat(
+              SparkArrays.on(SESSION.sparkContext(), "blocks=2", "halo=1")
+                  .run(heated(plate, 60)::eval))
+          .isEqualTo(heated(plate, 60));
+    } finally {
+      SESSION.sparkContext().setCheckpointDir(null);
+    }
+    try (Stream<Path> files = Files.walk(folder)) {
+      assertThat(files.filter(file -> file.toFile().getName().startsWith("rdd-")).count()).isOne();
+    }
   }
 
   @Test
