@@ -14,6 +14,7 @@ import dev.lockstep.scalar.ScalarType;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -160,6 +161,11 @@ public final class DataFrames {
   private static ScalarType typeOf(StructType schema, List<String> columns) {
     Set<ScalarType> types = new HashSet<>();
     for (String column : columns) {
+      // Spark would give the last of them each time.
+      if (Collections.frequency(List.of(schema.fieldNames()), column) > 1) {
+        throw new IllegalArgumentException(
+            "several columns are named %s; rename them, as with toDF".formatted(column));
+      }
       DataType type = schema.apply(column).dataType();
       if (!(type instanceof NumericType) && !(type instanceof BooleanType)) {
         throw new IllegalArgumentException(

@@ -197,4 +197,11 @@ class SparkArraysTest {
         .isThrownBy(() -> frames.toArray(SESSION.sql("select 'x' as name")))
         .withMessageContaining("column name holds string");
   }
+
+  @Test
+  void columnsOfOneNameAreRefused() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> DataFrames.on(SESSION).toArray(SESSION.sql("select 1 as n, 2 as n")))
+        .withMessageContaining("several columns are named n");
+  }
 }
