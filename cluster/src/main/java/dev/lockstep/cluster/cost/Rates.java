@@ -29,13 +29,13 @@ public record Rates(
   public static final Rates UNIT = new Rates(0, 0, 0, 1, 0, 1);
 
   /** Fitted to Maniatty's times, in which a shift of the array is ten of the machine's. */
-  public static final Rates MASPAR = new Rates(1_176_000, 0, 30_200, 0, 0, 1_289_000);
+  private static final Rates MASPAR = new Rates(1_176_000, 0, 30_200, 0, 0, 1_289_000);
 
   /**
    * Fitted to Saltz's fetches, where a cycle moves two words and a row is eight operations on each
    * of 32 processors.
    */
-  public static final Rates CM2 = new Rates(213_000, 0, 0, 58_500 / 2.0, 0, 308_000 / 256.0);
+  private static final Rates CM2 = new Rates(213_000, 0, 0, 58_500 / 2.0, 0, 308_000 / 256.0);
 
   public Rates(
       double startUp,

@@ -126,7 +126,7 @@ public record Layouts(int processors) {
   }
 
   /** Whether its first axis is a few separate tasks. */
-  public boolean hasSubtasks(Shape shape) {
+  private boolean hasSubtasks(Shape shape) {
     return first(shape) > 0 && shape.extent(0) > 1 && processors > 1;
   }
 
@@ -152,7 +152,7 @@ public record Layouts(int processors) {
   }
 
   /** Whether stripes would leave many processors idle, which could share rows. */
-  public boolean hasOddRows(Shape shape) {
+  private boolean hasOddRows(Shape shape) {
     long rows = shape.extent(first(shape));
     return first(shape) < shape.rank() - 1
         && rows % processors > 0
