@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class MarketText implements Closeable {
   private static final byte[] GZIP = {0x1f, (byte) 0x8b};
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
-  private static final int DEFLATE_BEST_RATIO = 1032;
   private static final int USUAL_LINE = 256;
   private static final int LONGEST_LINE = 1 << 24;
 
@@ -36,7 +35,7 @@ final class MarketText implements Closeable {
     in = plain(zipped ? new BufferedInputStream(new GZIPInputStream(raw, 1 << 16)) : raw);
     mostBytes =
         Files.isRegularFile(file)
-            ? Files.size(file) * (zipped ? DEFLATE_BEST_RATIO : 1)
+            ? Files.size(file) * (zipped ? Decoding.MOST_DEFLATED : 1)
             : Long.MAX_VALUE;
     if (startsWith(in, BYTE_ORDER_MARK)) {
       in.skipNBytes(BYTE_ORDER_MARK.length);
