@@ -18,7 +18,11 @@ public final class ArrayFileException extends IOException {
 
   /** Text from a file, made short and safe for one line of a terminal. */
   static String quoted(String text) {
-    String start = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    return quoted(text, LONGEST_QUOTE);
+  }
+
+  static String quoted(String text, int longest) {
+    String start = text.length() > longest ? text.substring(0, longest) + "..." : text;
     return "'" + start.replaceAll("\\p{Cc}", "?") + "'";
   }
 }

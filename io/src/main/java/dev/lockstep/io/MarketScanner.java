@@ -186,8 +186,7 @@ final class MarketScanner {
   }
 
   static String quoted(String word) {
-    String start = word.length() > LONGEST_QUOTE ? word.substring(0, LONGEST_QUOTE) + "..." : word;
-    return "'" + start.replaceAll("\\p{Cc}", "?") + "'";
+    return ArrayFileException.quoted(word, LONGEST_QUOTE);
   }
 
   private static boolean isBlank(byte b) {
