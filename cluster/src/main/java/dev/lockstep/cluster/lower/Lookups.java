@@ -42,8 +42,7 @@ final class Lookups {
   private final Variable result;
 
   // The schedule, which outlives any loop: a processor's last indices, where in the replies each
-  // one's
-  // element is, the pieces that it asked, and what it has been asked for, by asker and piece.
+  // one's element is, the pieces that it asked, and what it has been asked for, by asker and piece.
   private final Variable asked;
   private final Variable slots;
   private final Variable sources;
