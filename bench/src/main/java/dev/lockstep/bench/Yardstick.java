@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.lang.reflect.Array;
 import java.nio.file.Path;
 
-/** Times one workload by the protocol in {@code bench/peers/README.md}. With {@code -Dfresh=true} each run makes a new result, and {@code -Dcold=true} gives the time of the first. */
+/**
+ * Times one workload by the protocol in {@code bench/peers/README.md}. With {@code -Dfresh=true}
+ * each run makes a new result, and {@code -Dcold=true} gives the time of the first.
+ */
 public final class Yardstick {
   private Yardstick() {}
 
@@ -25,9 +28,12 @@ public final class Yardstick {
     NdArray first = workload.job().apply(inputs).eval();
     Object out = Array.newInstance(first.dtype().primitive(), (int) first.size());
     double firstSeconds = Timing.secondsSince(start);
-Runnable run = Boolean.getBoolean("fresh") ? () -> workload.job().apply(inputs).eval() : () -> workload.job().into(out, inputs);
-double median = Timing.warmMedian(run, start);
-workload.job().into(out, inputs);
+    Runnable run =
+        Boolean.getBoolean("fresh")
+            ? () -> workload.job().apply(inputs).eval()
+            : () -> workload.job().into(out, inputs);
+    double median = Timing.warmMedian(run, start);
+    workload.job().into(out, inputs);
 
     ArrayFiles.write(
         folder.resolve("out.npy"), Lockstep.wrap(out, first.dtype()).reshape(first.shape()));

@@ -158,7 +158,7 @@ public final class Box implements Serializable {
       }
       rest = rest.with(axis, from, to);
     }
-    return parts;
+    return List.copyOf(parts);
   }
 
   /** Some boxes and this one, where those that nearly fill their hull have become that. */
@@ -180,7 +180,7 @@ public final class Box implements Serializable {
       }
     }
     apart.add(grown);
-    return apart;
+    return List.copyOf(apart);
   }
 
   /** The first that contains it, if any. */

@@ -2,6 +2,7 @@ package dev.lockstep.engine;
 
 import dev.lockstep.graph.FileSink;
 import dev.lockstep.graph.Storage;
+import java.lang.reflect.Array;
 import java.util.List;
 
 /**
@@ -17,7 +18,9 @@ public interface Executable {
    * Computes the only output into a Java array of its type and size, which may also be an input. An
    * error in the data leaves the array as it was.
    */
-  void runInto(Storage[] inputs, Object target);
+  default void runInto(Storage[] inputs, Object target) {
+    run(inputs).getFirst().read(0, target, 0, Array.getLength(target));
+  }
 
   /** Computes the only output into a file. */
   default void runToFile(Storage[] inputs, FileSink sink) {

@@ -142,7 +142,7 @@ final class Interpreter {
       }
     }
     edges.add(new Edge(code.target(otherwise), rest));
-    return edges;
+    return List.copyOf(edges);
   }
 
   private Expr condition(Opcode opcode, State state) {

@@ -74,7 +74,7 @@ final class WindowLowering {
     if (window.trait() != Node.Window.Trait.COUNTS && !fuser.chooser.isForDevice()) {
       methods.add(Windowing.BLOCKS);
     }
-    return methods;
+    return List.copyOf(methods);
   }
 
   /** A group takes a tile of one line, which must be long enough to keep its threads busy. */

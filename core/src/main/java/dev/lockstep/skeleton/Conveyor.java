@@ -45,6 +45,7 @@ final class Conveyor {
   private final Spliterator<?> source;
   private final Consumer<Object> sink;
   private final Engine engine = Settings.engine();
+  private final int threadLimit = Settings.threads();
   private final Foreman foreman;
   private final List<Thread> workers = new ArrayList<>();
 
@@ -69,7 +70,7 @@ final class Conveyor {
     this.sink = sink;
     this.stations = construct.stages().stream().map(Station::new).toList();
     this.source = source;
-    this.foreman = new Foreman(stations, Settings.threads());
+    this.foreman = new Foreman(stations, threadLimit);
     this.total = source.getExactSizeIfKnown() < 0 ? Long.MAX_VALUE : source.getExactSizeIfKnown();
   }
 
@@ -77,7 +78,7 @@ final class Conveyor {
     try {
       long count = Math.min(foreman.mostWorkers(), total);
       while (workers.size() < count) {
-        workers.add(Thread.ofPlatform().daemon().name("lockstep-worker").start(this::work));
+        workers.add(Thread.ofPlatform().daemon().name("lockstep-worker").start(this::workInScope));
       }
       awaitEnd();
     } finally {
@@ -105,6 +106,19 @@ final class Conveyor {
 
   private boolean isFinished() {
     return read == total && items.isEmpty();
+  }
+
+  /** The source and the sink may evaluate arrays too. */
+  private void workInScope() {
+    Settings.withEngine(
+        engine,
+        () ->
+            Settings.withThreads(
+                threadLimit,
+                () -> {
+                  work();
+                  return this;
+                }));
   }
 
   private void work() {
@@ -169,10 +183,7 @@ final class Conveyor {
     running++;
     long start = System.nanoTime();
     item.value =
-        unlocked(() ->
-            Settings.withEngine(
-                engine,
-                () -> Settings.withThreads(threads, () -> applied(station, item, sharing))));
+        unlocked(() -> Settings.withThreads(threads, () -> applied(station, item, sharing)));
     station.finished(System.nanoTime() - start, sharing);
     running--;
     item.worker = null;
@@ -185,13 +196,10 @@ final class Conveyor {
   /** Waking the caller for each result would take longer than a small one does. */
   private void deliver(Item item) {
     isDelivering = true;
-    unlocked(() ->
-        Settings.withEngine(
-            engine,
-            () -> {
-              sink.accept(item.value);
-              return item;
-            }));
+    unlocked(() -> {
+      sink.accept(item.value);
+      return item;
+    });
     isDelivering = false;
     items.remove();
     hasWork.signalAll();

@@ -20,6 +20,6 @@ interface Bisector {
     int middle = bisect(points, pieces);
     List<int[]> all = new ArrayList<>(divide(Arrays.copyOf(points, middle), pieces / 2));
     all.addAll(divide(Arrays.copyOfRange(points, middle, points.length), pieces - pieces / 2));
-    return all;
+    return List.copyOf(all);
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The stored steps of one streamed run, in the heap or in files. */
@@ -27,6 +28,8 @@ final class Store implements Closeable {
   interface Target {
     void write(Box box, Object elements);
   }
+
+  private static final long CLEANING_NANOS = 500_000_000;
 
   private final Streaming plan;
   private final Program program;
@@ -62,10 +65,22 @@ final class Store implements Closeable {
       }
     }
     try {
-      FileSink.requireRoom(Path.of(System.getProperty("java.io.tmpdir")), bytes);
+      requireScratch(bytes);
     } catch (IOException e) {
       throw new IOException(
           "arrays that do not fit the heap go to scratch files, but " + e.getMessage(), e);
+    }
+  }
+
+  /** The files of unreachable arrays go only after a collection, and on another thread. */
+  private static void requireScratch(double bytes) throws IOException {
+    Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+    try {
+      FileSink.requireRoom(folder, bytes);
+    } catch (IOException perhapsGarbage) {
+      System.gc();
+      LockSupport.parkNanos(CLEANING_NANOS);
+      FileSink.requireRoom(folder, bytes);
     }
   }
 

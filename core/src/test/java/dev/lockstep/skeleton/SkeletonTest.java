@@ -12,6 +12,7 @@ import static dev.lockstep.skeleton.Skeleton.seq;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lockstep.Lockstep;
 import dev.lockstep.NdArray;
 import dev.lockstep.engine.Sharing;
 import java.time.Duration;
@@ -35,6 +36,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SkeletonTest {
   private static List<Integer> upTo(int count) {
     return IntStream.range(0, count).boxed().toList();
+  }
+
+  @Test
+  void theSourceAndTheSinkKeepTheCallersThreadLimit() {
+    List<Integer> seen = new ArrayList<>();
+    Lockstep.withThreads(
+        37,
+        () ->
+            seq((Integer n) -> n)
+                .run(
+                    Stream.of(0).map(_ -> Lockstep.threads()),
+                    n -> seen.addAll(List.of(n, Lockstep.threads()))));
+    assertThat(seen).containsExactly(37, 37);
   }
 
   private record Both(Skeleton<Integer, Integer> skeleton, UnaryOperator<Integer> plain) {}

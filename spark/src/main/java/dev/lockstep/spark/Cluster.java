@@ -102,6 +102,24 @@ final class Cluster {
             .contains(false);
   }
 
+  /** Runs a blocking job for some partitions. An interrupt ends the wait. */
+  static <T> List<List<T>> collect(JavaRDD<T> results, int[] partitions) {
+    try {
+      return List.of(results.collectPartitions(partitions));
+    } catch (Exception e) {
+      // Scala throws it undeclared.
+      if (e instanceof InterruptedException) {
+        throw interrupted();
+      }
+      throw e;
+    }
+  }
+
+  private static CancellationException interrupted() {
+    Thread.currentThread().interrupt();
+    return new CancellationException("the evaluation was interrupted");
+  }
+
   /** Runs a job, which an interrupt cancels. */
   static <T> List<T> collect(JavaRDD<T> results) {
     JavaFutureAction<List<T>> job = results.collectAsync();
@@ -109,8 +127,7 @@ final class Cluster {
       return job.get();
     } catch (InterruptedException e) {
       job.cancel(true);
-      Thread.currentThread().interrupt();
-      throw new CancellationException("the evaluation was interrupted");
+      throw interrupted();
     } catch (ExecutionException e) {
       Throwable root = e;
       while (root.getCause() != null) {
@@ -137,7 +154,7 @@ final class Cluster {
 
   /** Drops its lineage. Spark does that only after a blocking job, so this runs an empty one. */
   static void cut(JavaRDD<?> marked) {
-    var _ = marked.collectPartitions(new int[0]);
+    var _ = collect(marked, new int[0]);
   }
 
   /** Frees one that was cut, with its files, which Spark would leave. */

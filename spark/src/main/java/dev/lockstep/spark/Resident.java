@@ -114,7 +114,7 @@ final class Resident implements Storage {
                           .map(block -> block.part(around))
                           .toList())));
       for (List<Memory> partition :
-          parts.collectPartitions(some.stream().mapToInt(each -> each).toArray())) {
+          Cluster.collect(parts, some.stream().mapToInt(each -> each).toArray())) {
         for (Block block :
             partition.stream()
                 .flatMap(memory -> memory.blocks().values().stream())

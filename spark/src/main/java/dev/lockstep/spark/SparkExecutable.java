@@ -21,7 +21,6 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.ref.Reference;
-import java.lang.reflect.Array;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -165,11 +164,6 @@ final class SparkExecutable implements Executable {
       // Unreachable inputs would be freed.
       Reference.reachabilityFence(storages);
     }
-  }
-
-  @Override
-  public void runInto(Storage[] storages, Object target) {
-    run(storages).getFirst().read(0, target, 0, Array.getLength(target));
   }
 
   @Override

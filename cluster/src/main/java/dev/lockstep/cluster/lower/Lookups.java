@@ -177,7 +177,7 @@ final class Lookups {
     processor.set(asked, holding(positions));
     processor.set(slots, holding(places));
     processor.set(sources, holding(pieces));
-    return parcels;
+    return List.copyOf(parcels);
   }
 
   private void note(Processor processor, List<Parcel> inbox) {

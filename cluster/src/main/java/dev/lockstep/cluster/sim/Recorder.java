@@ -11,7 +11,6 @@ import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Storage;
-import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -79,11 +78,6 @@ public final class Recorder implements Engine {
         return IntStream.range(0, program.outputs().size())
             .<Storage>mapToObj(index -> new Result(results, index))
             .toList();
-      }
-
-      @Override
-      public void runInto(Storage[] inputs, Object target) {
-        run(inputs).getFirst().read(0, target, 0, Array.getLength(target));
       }
 
       @Override

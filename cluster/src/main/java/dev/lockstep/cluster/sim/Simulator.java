@@ -10,7 +10,6 @@ import dev.lockstep.engine.Settings;
 import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Program;
 import dev.lockstep.graph.Storage;
-import java.lang.reflect.Array;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -75,11 +74,6 @@ public final class Simulator implements Engine {
         return SimulatedRun.run(placed, List.of(inputs), Settings.find("cpu"), ledger).stream()
             .<Storage>map(HeapStorage::new)
             .toList();
-      }
-
-      @Override
-      public void runInto(Storage[] inputs, Object target) {
-        run(inputs).getFirst().read(0, target, 0, Array.getLength(target));
       }
 
       @Override
