@@ -85,7 +85,7 @@ final class CpuExecutable implements Executable {
     for (int i = 0; i < targets.length; i++) {
       targets[i] =
           arrays.computeIfAbsent(
-              plan.outputs().get(i), output -> output.type().newArray((int) output.shape().size()));
+              plan.outputs().get(i), Results::fresh);
       outputs.add(new HeapStorage(targets[i]));
     }
     execute(storages, targets);

@@ -1,5 +1,6 @@
 package dev.lockstep.cpu;
 
+import dev.lockstep.cpu.loop.Warmup;
 import dev.lockstep.engine.Sharing;
 import dev.lockstep.scalar.Throwing;
 import java.util.Queue;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * Helpers spin briefly between jobs, because waking a thread takes longer than a mid-sized kernel.
  */
 final class Crew {
-  private static final long SPIN_NANOS = 200_000;
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+private static final long SPIN_NANOS = 200_000;
 
   /** Keeps each member's cursor on its own cache line. */
   private static final int SPACING = 16;
@@ -139,8 +141,14 @@ final class Crew {
     }
   }
 
-  private void join() {
-    helping.incrementAndGet();
+  /** While new code waits for the JIT, the last member of a full crew leaves its core to that. */
+private void yieldToCompiler(int member) {
+while (member > 0 && member >= CORES - 1 && task != null && Warmup.needsACore()) { LockSupport.parkNanos(SPIN_NANOS); }
+}
+
+private void join() {
+yieldToCompiler(joined.get() + 1);
+helping.incrementAndGet();
     Task open = task;
     if (open != null) {
       work(joined.incrementAndGet(), open);
@@ -158,8 +166,8 @@ final class Crew {
         try {
           open.run(member, next);
         } catch (Throwable thrown) {
-          fail(next, thrown);
-        }
+          fail(next, thrown); }
+yieldToCompiler(member);
       }
     }
   }

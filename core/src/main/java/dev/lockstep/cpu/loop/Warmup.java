@@ -9,15 +9,14 @@ import org.jspecify.annotations.Nullable;
  * Exercises a vector form on made-up data, on a thread of its own, until it measures as fast as the
  * scalar form. Both give the same bits, so the timing decides nothing but speed.
  */
-final class Warmup<F> {
+public final class Warmup<F> {
   /** At most this many are under way, so that a flood of kernels cannot swamp the JIT. */
   private static final int MAX_ACTIVE = 16;
 
   /**
-   * Calls without work in each turn. The JIT counts calls, and these cost next to nothing, while
-   * each real element is slow until it has finished.
+   * Calls without work in each turn. The JIT counts calls, and wants more of them the longer its queue is. These cost next to nothing, while each real element is slow until it has finished.
    */
-  private static final int IDLE_CALLS = 1000;
+  private static final int IDLE_CALLS = 16_000;
 
   /** Turns after which the JIT has surely been asked, and we only wait for it. */
   private static final int EAGER_TURNS = 8;
@@ -32,7 +31,9 @@ final class Warmup<F> {
   private static final long MAX_PAUSE_MILLIS = 20;
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-  private static final AtomicInteger ACTIVE = new AtomicInteger();
+  private static final long BRIEF_NANOS = TimeUnit.SECONDS.toNanos(1);
+private static volatile long lastOffer;
+private static final AtomicInteger ACTIVE = new AtomicInteger();
   private static final ScheduledThreadPoolExecutor THREAD = newThread();
 
   private final Tiered<F> code;
@@ -62,13 +63,19 @@ final class Warmup<F> {
     return executor;
   }
 
-  /** Starts warming some code, unless too much is under way. */
+  /** Whether code is waiting for the JIT, and has not waited so long that it may never be ready. */
+public static boolean needsACore() {
+return ACTIVE.get() > 0 && System.nanoTime() - lastOffer < BRIEF_NANOS;
+}
+
+/** Starts warming some code, unless too much is under way. */
   static <F> boolean offer(Tiered<F> code) {
     if (ACTIVE.incrementAndGet() > MAX_ACTIVE) {
       ACTIVE.decrementAndGet();
       return false;
     }
-    schedule(code, null, 0);
+    lastOffer = System.nanoTime();
+schedule(code, null, 0);
     return true;
   }
 

@@ -1,0 +1,31 @@
+package dev.lockstep.cpu;
+
+import dev.lockstep.plan.Buffer;
+import org.jspecify.annotations.Nullable;
+/**
+ * Allocates the arrays that users get. Large ones bypass the young generation, which is what sets
+ * a collector off, so a loop of them would grow the heap to its limit and fault in every page. A
+ * little small garbage with each one has the dead ones collected, and their pages reused.
+ */
+final class Results {
+  private static final long LARGE_BYTES = 2 << 20;
+  private static final int GARBAGE_SHARE = 8;
+  private static final long MAX_GARBAGE = 32 << 20;
+
+  /** Small enough for the young generation of any collector. */
+  private static final int CHUNK = 64 << 10;
+
+  /** Written so that the JIT cannot remove the allocation. */
+  @SuppressWarnings("UnusedVariable")
+  private static volatile byte @Nullable [] garbage;
+
+  private Results() {}
+
+  static Object fresh(Buffer buffer) {
+    long bytes = (long) buffer.bytes();
+    for (long made = 0; bytes >= LARGE_BYTES && made < Math.min(MAX_GARBAGE, bytes / GARBAGE_SHARE); made += CHUNK) {
+      garbage = new byte[CHUNK];
+    }
+    return buffer.type().newArray((int) buffer.shape().size());
+  }
+}
