@@ -1,11 +1,13 @@
-"""Times operations over types, layouts and sizes beside NumPy, and lists the worst cases."""
+"""Times operations over types, layouts and sizes beside NumPy and plain Java, and lists the worst cases."""
 
 import argparse
 import itertools
+import math
 import os
 import random
 import statistics
 import subprocess
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +25,15 @@ ALONG = """sum prod mean var std min max argmin argmax any all nansum nanmean na
 TYPES = {"bool": "?", "i8": "i1", "u8": "u1", "i16": "i2", "u16": "u2", "i32": "i4", "i64": "i8", "f32": "f4",
          "f64": "f8"}
 LAYOUTS = ["contiguous", "strided", "transposed", "broadcast"]
+
+JAVA = {"?": "boolean", "i1": "byte", "u1": "byte", "i2": "short", "u2": "short", "i4": "int", "i8": "long",
+        "f4": "float", "f8": "double"}
+# What a plain loop computes from x and y, where Java has an operator or a method for it.
+LOOPS = {name: f"Math.{name}(x)" for name in """abs sqrt floor ceil exp expm1 log log1p log10 sin cos tan asin acos
+    atan sinh cosh tanh""".split()} | {name: f"Math.{name}(x, y)" for name in ("atan2", "hypot", "pow")} | {
+    "minimum": "Math.min(x, y)", "maximum": "Math.max(x, y)", "square": "x * x", "plus": "x + y", "minus": "x - y",
+    "times": "x * y", "div": "(double) x / y", "rem": "x % y", "eq": "x == y", "ne": "x != y", "lt": "x < y",
+    "le": "x <= y", "gt": "x > y", "ge": "x >= y", "and": "x & y", "or": "x | y", "xor": "x ^ y"}
 
 
 def operand(seed, kind, layout, rows, inner):
@@ -52,6 +63,42 @@ def numpy_seconds(name, kind, layout, inner, size):
     return median_seconds(lambda: np.ascontiguousarray(function(*operands, **options)), 0.05)
 
 
+def loop_seconds(name, kind, layout, inner, size):
+    """Writes the loop as a Java program, and runs that. None where there is no plain loop."""
+    if name not in LOOPS or kind == "bool":
+        return None
+    one = np.ones(1, TYPES[kind])
+    result = getattr(np, BINARY.get(name, name))(*[one] * (1 + (name in BINARY))).dtype
+    own, out = JAVA[TYPES[kind]], "boolean" if result.kind == "b" else JAVA.get(result.str[1:], "float")
+    rows, mask = max(1, size // inner), {"u8": " & 0xFF", "u16": " & 0xFFFF"}.get(kind, "")
+    place = f"i * {inner} + j"
+    at = {"strided": f"2 * ({place})", "transposed": f"j * {rows} + i"}.get(layout, place)
+    draw = "Math.random()" if kind[0] == "f" else "1 + 99 * Math.random()"
+    source = f"""
+    void run({own}[] a, {own}[] b, {out}[] out) {{
+      for (int i = 0; i < {rows}; i++) for (int j = 0; j < {inner}; j++) {{
+        var x = a[{at}]{mask};
+        var y = b[{"j" if layout == "broadcast" else at}]{mask};
+        out[{place}] = ({out}) ({LOOPS[name]});
+      }}
+    }}
+    void main() {{
+      {own}[] a = new {own}[{rows * inner * (1 + (layout == "strided"))}], b = a.clone();
+      for (int i = 0; i < a.length; i++) {{ a[i] = ({own}) ({draw}); b[i] = ({own}) ({draw}); }}
+      var out = new {out}[{rows * inner}];
+      var times = new ArrayList<Long>();
+      for (long begun = System.nanoTime(); times.size() < 4 || System.nanoTime() - begun < 7e8; ) {{
+        long start = System.nanoTime();
+        run(a, b, out);
+        times.add(System.nanoTime() - start);
+      }}
+      IO.println(times.stream().skip(times.size() / 2).sorted().toList().get(times.size() / 4) / 1e9);
+    }}"""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "Loop.java").write_text(source)
+        return float(subprocess.check_output(["java", Path(folder, "Loop.java")]))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help="operations, such as exp, sum or sum:0 for one axis")
@@ -75,16 +122,19 @@ def main():
                           stdout=subprocess.PIPE, text=True, env=plain) as java:
         for case in cases[:args.sample or None]:
             if theirs := numpy_seconds(*case):
-                print(*case, file=java.stdin, flush=True)
-                if ours := float(java.stdout.readline()):
-                    rows.append((theirs / ours, ours, theirs, case))
-    print("ratio  Lockstep us  NumPy us  operation, type, layout, inner axis, elements")
-    for ratio, ours, theirs, case in sorted(rows)[:30]:
-        print(f"{ratio:5.2f} {ours * 1e6:12.1f} {theirs * 1e6:9.1f} ", *case)
+                print(*case, case[0] in BINARY, file=java.stdin, flush=True)
+                ours, copy = map(float, java.stdout.readline().split())
+                if ours:
+                    loop = loop_seconds(*case) or math.inf
+                    rows.append((min(theirs, loop) / ours, (ours, theirs, loop, copy), case))
+    print("ratio     Lockstep        NumPy    Java loop  a copy (us)  operation, type, layout, inner axis, elements")
+    for ratio, times, case in sorted(rows)[:30]:
+        print(f"{ratio:5.2f}", *(f"{seconds * 1e6:12.1f}" for seconds in times), "", *case)
     for size in args.sizes:
-        if ratios := [ratio for ratio, _, _, case in rows if case[4] == size]:
-            print(f"{size} elements: mean {statistics.geometric_mean(ratios):.2f}x, "
-                  f"slower in {sum(ratio < 1 for ratio in ratios)} of {len(ratios)}")
+        if own := [(ratio, times) for ratio, times, case in rows if case[4] == size]:
+            slow = sum(ratio < 1 and times[0] > 1.15 * times[3] for ratio, times in own)
+            print(f"{size} elements: mean {statistics.geometric_mean(ratio for ratio, _ in own):.2f}x; "
+                  f"{slow} of {len(own)} are slower, and not within 15% of a copy")
 
 
 main()
