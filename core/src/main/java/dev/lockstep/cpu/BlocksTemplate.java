@@ -11,6 +11,7 @@ import dev.lockstep.plan.Layout;
 import dev.lockstep.plan.Operand;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,23 +66,20 @@ final class BlocksTemplate implements Template {
   /** Its slots are the running state, the results, and then the body's operands. */
   private Loop loop(Loops loops, boolean backwards, boolean first, Storing storing) {
     Formula merge = kernel.merge();
-    List<ScalarType> own = new ArrayList<>(merge.resultTypes());
-    own.addAll(merge.resultTypes());
-    List<ScalarType> types = new ArrayList<>(own);
-    types.addAll(kernel.body().formula().resultTypes());
+    List<ScalarType> own = Lists.joined(merge.resultTypes(), merge.resultTypes());
+    List<ScalarType> types = Lists.joined(own, kernel.body().formula().resultTypes());
     Formula turn =
         Formula.of(
             types,
             x -> {
               List<Expr> parameters = x.subList(3 * parts, x.size());
-              BinaryOperator<List<Expr>> join =
-                  (a, b) -> merge.on(Stream.concat(a.stream(), b.stream()).toList(), parameters);
+              BinaryOperator<List<Expr>> join = (a, b) -> merge.on(Lists.joined(a, b), parameters);
               List<Expr> state = x.subList(0, parts);
               List<Expr> row = x.subList(2 * parts, 3 * parts);
               List<Expr> next =
                   first ? row : backwards ? join.apply(row, state) : join.apply(state, row);
               List<Expr> result = backwards ? next : join.apply(x.subList(parts, 2 * parts), next);
-              return Stream.concat(next.stream(), result.stream()).toList();
+              return Lists.joined(next, result);
             });
     List<Address> results = IntStream.range(0, 2 * parts).mapToObj(Address::stream).toList();
     List<Address> arguments = new ArrayList<>(results);

@@ -17,6 +17,7 @@ import dev.lockstep.plan.ReductionOrder.InSequence;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.FormulaBuilder;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
@@ -205,8 +206,7 @@ final class ReductionTemplate implements Template {
         Collections.nCopies(states, kernel.monoid().state()).stream()
             .flatMap(List::stream)
             .toList();
-    List<Address> all = new ArrayList<>(own);
-    all.addAll(sources.addresses(2 * state.slots()));
+    List<Address> all = Lists.joined(own, sources.addresses(2 * state.slots()));
     return loops.get(kernel.body().feeding(formula, types), all, state.addresses(0));
   }
 

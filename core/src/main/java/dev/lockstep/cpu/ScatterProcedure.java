@@ -11,6 +11,7 @@ import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Kernel;
 import dev.lockstep.scalar.Expr;
 import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,8 +79,7 @@ final class ScatterProcedure implements Procedure {
 
   /** A formula on some arguments of its own, and the body's results. */
   private Formula traced(List<ScalarType> own, BinaryOperator<List<Expr>> body) {
-    List<ScalarType> types = new ArrayList<>(own);
-    types.addAll(kernel.body().formula().resultTypes());
+    List<ScalarType> types = Lists.joined(own, kernel.body().formula().resultTypes());
     return kernel
         .body()
         .feeding(

@@ -1,6 +1,7 @@
 package dev.lockstep.plan;
 
 import dev.lockstep.graph.Shape;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.Monoid;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,8 +80,7 @@ final class Siblings {
     Fused left = first.bodies().getFirst();
     Shape shape = left.shape();
     Fused body = Fused.together(shape, List.of(left, second.bodies().getFirst()));
-    List<Buffer> results = new ArrayList<>(first.results());
-    results.addAll(second.results());
+    List<Buffer> results = Lists.joined(first.results(), second.results());
     if (body.weight() > Fuser.MAX_WEIGHT || results.size() > MAX_RESULTS) {
       return null;
     }

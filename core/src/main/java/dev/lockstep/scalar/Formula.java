@@ -60,9 +60,7 @@ public final class Formula implements Serializable {
   }
 
   public List<Expr> on(List<Expr> first, List<Expr> rest) {
-    List<Expr> arguments = new ArrayList<>(first);
-    arguments.addAll(rest);
-    return on(arguments);
+    return on(Lists.joined(first, rest));
   }
 
   /** The formula for just one of the results. */

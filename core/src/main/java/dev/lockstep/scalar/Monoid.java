@@ -1,7 +1,8 @@
 package dev.lockstep.scalar;
 
+import static dev.lockstep.scalar.Lists.joined;
+
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
@@ -185,11 +186,5 @@ public record Monoid(
 
   private static List<Expr> tail(List<Expr> list, int from) {
     return list.subList(from, list.size());
-  }
-
-  private static <T> List<T> joined(List<T> left, List<T> right) {
-    List<T> both = new ArrayList<>(left);
-    both.addAll(right);
-    return both;
   }
 }

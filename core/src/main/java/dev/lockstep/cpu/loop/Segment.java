@@ -1,11 +1,11 @@
 package dev.lockstep.cpu.loop;
 
 import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.Op;
 import dev.lockstep.scalar.Primitive;
 import dev.lockstep.scalar.ScalarType;
 import dev.lockstep.scalar.Term;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -183,9 +183,7 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
   }
 
   private List<Address> addresses() {
-    List<Address> all = new ArrayList<>(arguments);
-    all.addAll(results);
-    return all;
+    return Lists.joined(arguments, results);
   }
 
   /** The element type at each address that it really reads or writes. */

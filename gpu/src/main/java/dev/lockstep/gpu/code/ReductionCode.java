@@ -7,6 +7,7 @@ import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Layout;
 import dev.lockstep.plan.Target;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.Monoid;
 import dev.lockstep.scalar.ScalarType;
 import java.util.Comparator;

@@ -6,6 +6,7 @@ import dev.lockstep.graph.Shape;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.ScanOrder;
 import dev.lockstep.plan.Target;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.List;

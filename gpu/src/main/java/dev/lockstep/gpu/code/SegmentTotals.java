@@ -3,6 +3,7 @@ package dev.lockstep.gpu.code;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Kernel;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.ScalarType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

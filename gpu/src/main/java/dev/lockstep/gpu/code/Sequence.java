@@ -1,6 +1,7 @@
 package dev.lockstep.gpu.code;
 
 import dev.lockstep.plan.Buffer;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.ScalarType;
 import java.util.List;
 

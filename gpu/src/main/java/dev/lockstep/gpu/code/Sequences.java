@@ -6,6 +6,7 @@ import dev.lockstep.plan.Kernel;
 import dev.lockstep.plan.Operand;
 import dev.lockstep.plan.ScanOrder;
 import dev.lockstep.scalar.Formula;
+import dev.lockstep.scalar.Lists;
 import dev.lockstep.scalar.Monoids;
 import dev.lockstep.scalar.Recurrence;
 import dev.lockstep.scalar.ScalarType;
