@@ -64,7 +64,7 @@ public record BitPacking(long rows) {
     List<Piece> pieces = new ArrayList<>();
     for (long row = 0; row < whole.extent(0); row += rows) {
       Shape shape = whole.with(0, Math.min(rows, whole.extent(0) - row));
-      Fused slab = Fused.of(Operand.whole(words, words.type().range())).view(from(0, shape), shape);
+      Fused slab = Fused.whole(words).view(from(0, shape), shape);
       long bit = 1L << (row / rows);
       pieces.add(
           new Piece(

@@ -29,6 +29,11 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
     return new Fused(operand.layout().shape(), builder.build(List.of(argument)), List.of(operand));
   }
 
+  /** All of a buffer, whose elements may be any of their type. */
+  public static Fused whole(Buffer buffer) {
+    return of(Operand.whole(buffer, buffer.type().range()));
+  }
+
   public static Fused zeros(Shape shape, List<ScalarType> types) {
     FormulaBuilder builder = new FormulaBuilder();
     return new Fused(

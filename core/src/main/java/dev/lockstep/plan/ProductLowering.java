@@ -19,7 +19,7 @@ final class ProductLowering {
     if (fuser.chooser.isForDevice()) {
       Buffer result = fuser.newBuffer(type, shape);
       fuser.add(new Kernel.Product(stored(fuser, left), stored(fuser, right), List.of(result)));
-      return Fused.of(Operand.whole(result, type.range()));
+      return Fused.whole(result);
     }
     Buffer panels = panels(fuser, right, type);
     Buffer result =
@@ -27,7 +27,7 @@ final class ProductLowering {
     fuser.add(
         new Kernel.Product(
             rows(fuser, left), Operand.whole(panels, type.range()), List.of(result)));
-    return Fused.of(Operand.whole(result, type.range())).view(Affine.identity(3), shape);
+    return Fused.whole(result).view(Affine.identity(3), shape);
   }
 
   /** Where it lies, if each row is consecutive there. */

@@ -54,9 +54,7 @@ final class SharedResults {
   }
 
   private static List<Fused> loaded(List<Buffer> buffers) {
-    return buffers.stream()
-        .map(each -> Fused.of(Operand.whole(each, each.type().range())))
-        .toList();
+    return buffers.stream().map(Fused::whole).toList();
   }
 
   private List<Buffer> iteration(Fuser fuser, Step step, Node.Loop loop) {

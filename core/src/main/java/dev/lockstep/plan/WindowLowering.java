@@ -127,9 +127,7 @@ final class WindowLowering {
         window.merge().resultTypes().stream().map(type -> fuser.newBuffer(type, whole)).toList();
     fuser.add(new Kernel.Blocks(body, window.merge(), axis(), width, results));
     return results.stream()
-        .map(result ->
-            Fused.of(Operand.whole(result, result.type().range()))
-                .view(Affine.identity(shape.rank()), shape))
+        .map(result -> Fused.whole(result).view(Affine.identity(shape.rank()), shape))
         .toList();
   }
 }

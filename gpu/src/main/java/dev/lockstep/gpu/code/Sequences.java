@@ -3,7 +3,6 @@ package dev.lockstep.gpu.code;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Fused;
 import dev.lockstep.plan.Kernel;
-import dev.lockstep.plan.Operand;
 import dev.lockstep.plan.ScanOrder;
 import dev.lockstep.scalar.Formula;
 import dev.lockstep.scalar.Lists;
@@ -39,7 +38,7 @@ final class Sequences {
     ScanCode.add(
         code,
         of(
-            Fused.of(Operand.whole(counts, counts.type().range())),
+            Fused.whole(counts),
             countsBefore(counts.type()),
             into(List.of(offsets))),
         ScanCode.line(counts.shape().size()));
