@@ -38,7 +38,7 @@ final class CpuExecutable implements Executable {
 
   CpuExecutable(Plan plan, CpuEngine engine) {
     this.plan = plan;
-    this.inputs = plan.buffers().subList(0, plan.inputs()).toArray(new Buffer[0]);
+    this.inputs = plan.inputBuffers().toArray(new Buffer[0]);
     this.canFail = plan.canFailLate();
     Map<Buffer, Integer> lastReader = new HashMap<>();
     for (int i = 0; i < plan.stages().size(); i++) {

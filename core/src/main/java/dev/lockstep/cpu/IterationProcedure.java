@@ -10,7 +10,6 @@ import dev.lockstep.plan.Plan;
 import dev.lockstep.plan.PlanText;
 import dev.lockstep.plan.Planner;
 import dev.lockstep.plan.Skew;
-import dev.lockstep.plan.Stage;
 import dev.lockstep.plan.Target;
 import java.util.Arrays;
 import java.util.List;
@@ -111,7 +110,7 @@ final class IterationProcedure implements Procedure {
       profiler.timed(
           this,
           () -> "a loop in sweeps, of " + PlanText.summary(body, body.stages().getLast()),
-          turns * body.stages().stream().mapToDouble(Stage::bytes).sum(),
+          turns * body.bytes(),
           nanos);
     }
   }

@@ -41,7 +41,7 @@ final class Oversize implements Executable {
 
   private boolean fits(Storage[] inputs) {
     Plan plan = engine.plan(program).plan;
-    List<Buffer> given = plan.buffers().subList(0, plan.inputs());
+    List<Buffer> given = plan.inputBuffers();
     List<Buffer> stored =
         plan.stages().stream().flatMap(stage -> stage.root().results().stream()).toList();
     if (Stream.concat(given.stream(), stored.stream())
@@ -49,19 +49,15 @@ final class Oversize implements Executable {
       return false;
     }
     for (int slot = 0; slot < inputs.length; slot++) {
-      if (inputs[slot] instanceof FileStorage && bytes(given.get(slot)) >= HEAP / 4) {
+      if (inputs[slot] instanceof FileStorage && given.get(slot).bytes() >= HEAP / 4) {
         return false;
       }
     }
     double made =
         Math.max(
-            plan.outputs().stream().mapToDouble(Oversize::bytes).sum(),
-            stored.stream().mapToDouble(Oversize::bytes).max().orElse(0));
-    return given.stream().mapToDouble(Oversize::bytes).sum() + made <= 0.8 * HEAP;
-  }
-
-  private static double bytes(Buffer buffer) {
-    return (double) buffer.shape().size() * buffer.type().bytes();
+            plan.outputs().stream().mapToDouble(Buffer::bytes).sum(),
+            stored.stream().mapToDouble(Buffer::bytes).max().orElse(0));
+    return given.stream().mapToDouble(Buffer::bytes).sum() + made <= 0.8 * HEAP;
   }
 
   private Executable chosen(boolean streams) {

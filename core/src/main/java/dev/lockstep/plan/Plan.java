@@ -18,6 +18,15 @@ public record Plan(
     List<Stage> stages,
     List<Chooser.Decision> decisions) {
 
+  public List<Buffer> inputBuffers() {
+    return buffers.subList(0, inputs);
+  }
+
+  /** The memory traffic of a run, with a loop counted once. */
+  public double bytes() {
+    return stages.stream().mapToDouble(Stage::bytes).sum();
+  }
+
   public List<Kernel> kernels() {
     List<Kernel> kernels = new ArrayList<>();
     for (Stage stage : stages) {

@@ -25,7 +25,7 @@ final class Agenda {
   Agenda(Plan plan, Machine machine) {
     this.plan = plan;
     this.machine = machine;
-    this.bytes = plan.stages().stream().mapToDouble(Stage::bytes).sum();
+    this.bytes = plan.bytes();
     Set<Buffer> neededLater = new HashSet<>(plan.outputs());
     for (Stage stage : plan.stages().reversed()) {
       jobs.add(Job.of(plan, stage, machine));
@@ -53,7 +53,7 @@ final class Agenda {
     }
   }
 
-  /** The memory traffic of a run, with a loop counted once. */
+  /** The plan's, kept because a loop asks at every run. */
   double bytes() {
     return bytes;
   }

@@ -60,7 +60,7 @@ record GpuExecutable(Agenda agenda, Machine machine) implements Executable {
   public String explain() {
     Plan plan = agenda.plan;
     StringJoiner text = new StringJoiner("\n").add(agenda.explain());
-    for (Buffer input : plan.buffers().subList(0, plan.inputs())) {
+    for (Buffer input : plan.inputBuffers()) {
       if (input.type() != ScalarType.REFERENCE
           && plan.kernels().stream().anyMatch(kernel -> readOnDevice(kernel).contains(input))) {
         text.add(
