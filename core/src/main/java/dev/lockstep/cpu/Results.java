@@ -23,7 +23,8 @@ final class Results {
 
   static Object fresh(Buffer buffer) {
     long bytes = (long) buffer.bytes();
-    for (long made = 0; bytes >= LARGE_BYTES && made < Math.min(MAX_GARBAGE, bytes / GARBAGE_SHARE); made += CHUNK) {
+    long wanted = bytes < LARGE_BYTES ? 0 : Math.min(MAX_GARBAGE, bytes / GARBAGE_SHARE);
+    for (long made = 0; made < wanted; made += CHUNK) {
       garbage = new byte[CHUNK];
     }
     return buffer.type().newArray((int) buffer.shape().size());
