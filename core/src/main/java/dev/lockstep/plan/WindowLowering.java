@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /**
  * Chooses how to reduce a window, and adds the kernels. The choice changes how floats round, so it
- * looks at nothing but the shapes and the operator.
+ * looks at nothing but the shapes, the operator and the target.
  */
 final class WindowLowering {
   /** Past this width, taking each element in turn is never the cheapest. */
