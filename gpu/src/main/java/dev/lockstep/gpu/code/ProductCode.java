@@ -76,7 +76,7 @@ final class ProductCode {
     if (parts > 1) {
       ReductionCode.add(
           code,
-          Fused.of(Operand.whole(target, type.range())),
+          Fused.whole(target),
           List.of(0),
           Monoids.SUM.over(type),
           product.results());
