@@ -10,7 +10,7 @@ public final class Chooser {
   private final List<Decision> decisions = new ArrayList<>();
   private final Target target;
 
-  public Chooser(Target target) {
+  Chooser(Target target) {
     this.target = target;
   }
 
@@ -37,7 +37,7 @@ public final class Chooser {
   public record Decision(String question, Shape shape, List<? extends Option<?>> options) {}
 
   /** Of equal options, the first wins. */
-  public <T> T choose(String question, Shape shape, List<Option<T>> options) {
+  <T> T choose(String question, Shape shape, List<Option<T>> options) {
     List<Option<T>> ranked =
         ranked(
             options.stream()

@@ -43,7 +43,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
   }
 
   /** Each element's position, in the narrowest of I32 and I64. */
-  public static Fused positions(Shape shape) {
+  static Fused positions(Shape shape) {
     Range range = new Range(0, Math.max(1, shape.size() - 1));
     ScalarType type = ScalarType.I32.range().contains(range) ? ScalarType.I32 : ScalarType.I64;
     return of(new Operand(null, Layout.dense(shape), type, range));
@@ -101,7 +101,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
     return new Fused(shape, renumbered, used);
   }
 
-  public static Fused together(Shape shape, List<Fused> parts) {
+  static Fused together(Shape shape, List<Fused> parts) {
     return parts.size() == 1 ? parts.getFirst() : combine(shape, parts, results -> results);
   }
 
@@ -130,7 +130,7 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
     return of(Operand.whole(buffer, formula.resultRange(0))).cast(formula.resultType(0));
   }
 
-  public Fused view(Affine affine, Shape view) {
+  Fused view(Affine affine, Shape view) {
     List<Operand> viewed = new ArrayList<>();
     for (Operand operand : operands) {
       viewed.add(operand.with(operand.layout().view(affine, view)));

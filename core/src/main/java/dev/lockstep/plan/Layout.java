@@ -45,7 +45,7 @@ public final class Layout {
     return strides[axis];
   }
 
-  public Layout view(Affine affine, Shape view) {
+  Layout view(Affine affine, Shape view) {
     long viewStart = start;
     for (int axis = 0; axis < strides.length; axis++) {
       viewStart += affine.origin().get(axis) * strides[axis];
@@ -59,7 +59,7 @@ public final class Layout {
   }
 
   /** The given axes in the given order, with the others at their first index. */
-  public Layout along(List<Integer> axes) {
+  Layout along(List<Integer> axes) {
     return view(Affine.along(shape.rank(), axes), shape.select(axes));
   }
 
@@ -136,7 +136,7 @@ public final class Layout {
   }
 
   /** Whether each position is its own offset. */
-  public boolean isDense() {
+  boolean isDense() {
     return equals(dense(shape));
   }
 
@@ -162,7 +162,7 @@ public final class Layout {
   }
 
   /** The least and greatest offset among some positions. */
-  public Range offsets(Range positions) {
+  Range offsets(Range positions) {
     if (rises()) {
       return new Range(offsetAt(positions.min()), offsetAt(positions.max()));
     }

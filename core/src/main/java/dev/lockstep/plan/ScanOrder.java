@@ -77,7 +77,7 @@ public record ScanOrder(long outer, long length, long inner, boolean reverse, bo
     return Math.ceilDiv(group(), span());
   }
 
-  public long tiles() {
+  long tiles() {
     return tilesInGroup() * (line() > TILE || inner > MAX_COLUMNS ? outer : 1);
   }
 

@@ -135,7 +135,7 @@ public record Stage(List<Kernel> feeders, Kernel root, long tile, double halo) {
   }
 
   /** A tile's positions; its first range, if it has several. */
-  public Range positions(long tileIndex) {
+  Range positions(long tileIndex) {
     ScanOrder scan = scanOrder();
     return scan != null
         ? scan.positions(tileIndex, 0)

@@ -151,7 +151,7 @@ public final class Formula implements Serializable {
   }
 
   /** Whether it needs no argument. */
-  public boolean isConstant() {
+  boolean isConstant() {
     return constant;
   }
 

@@ -17,7 +17,7 @@ public record Address(int slot, int distance, boolean uniform, int array) {
     return new Address(slot, 0, false);
   }
 
-  public Address asStream() {
+  Address asStream() {
     return new Address(slot, distance, false, array);
   }
 

@@ -64,7 +64,7 @@ public final class Multiplication extends Tiered<Multiplier> {
     };
   }
 
-  public int panels() {
+  private int panels() {
     return half == null ? 1 : 2;
   }
 
