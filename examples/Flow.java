@@ -30,7 +30,10 @@ NdArray equilibrium(NdArray density, NdArray u, NdArray v) {
 NdArray step(NdArray fluid) {
   NdArray settled = equilibrium(fluid.sum(0), speed(fluid, east), speed(fluid, south));
   NdArray next = where(post, fluid.flip(0), fluid.plus(settled.minus(fluid).times(1.85)));
-  return stack(IntStream.range(0, 9).mapToObj(i -> next.get("" + i).roll(SOUTH[i], 0).roll(EAST[i], 1)).toArray(NdArray[]::new));
+  return stack(
+      IntStream.range(0, 9)
+          .mapToObj(i -> next.get("" + i).roll(SOUTH[i], 0).roll(EAST[i], 1))
+          .toArray(NdArray[]::new));
 }
 
 void main(String[] args) throws IOException {
@@ -40,7 +43,9 @@ void main(String[] args) throws IOException {
   NdArray one = ones(DType.F32, post.shape());
   NdArray start = equilibrium(one, where(post, 0, one.times(0.1)), one.times(0));
   NdArray fluid = iterate(start).times(steps).apply(this::step);
-  NdArray curl = Images.sobel(speed(fluid, south), 1, Border.WRAP).minus(Images.sobel(speed(fluid, east), 0, Border.WRAP));
+  NdArray curl =
+      Images.sobel(speed(fluid, south), 1, Border.WRAP)
+          .minus(Images.sobel(speed(fluid, east), 0, Border.WRAP));
   ArrayFiles.write(out, ColourMaps.heat(where(post, 0, curl), -0.1, 0.1));
   IO.println(String.format(Locale.ROOT, "density %.4f", fluid.sum(0).mean().getDouble()));
   IO.println(String.format(Locale.ROOT, "speed %.4f", speed(fluid, east).mean().getDouble()));

@@ -523,7 +523,7 @@ public final class NdArray {
   }
 
   public NdArray min(Axes axes) {
-    return new Reduction("min", this, axes).extreme(Monoids.MIN, Monoids.LONG_MIN);
+    return new Reduction("min", this, axes).extreme(Monoids.MIN, Monoids.MIN_OF_MANY);
   }
 
   public NdArray max(int... axes) {
@@ -531,7 +531,7 @@ public final class NdArray {
   }
 
   public NdArray max(Axes axes) {
-    return new Reduction("max", this, axes).extreme(Monoids.MAX, Monoids.LONG_MAX);
+    return new Reduction("max", this, axes).extreme(Monoids.MAX, Monoids.MAX_OF_MANY);
   }
 
   /** The first position of the minimum, or of NaN, counted over the reduced axes. */

@@ -18,7 +18,9 @@ final class Sorting {
 
   /** The values with {@code count} ranks from {@code first} on. */
   static NdArray ranks(NdArray x, int axis, long first, long count) {
-if (x.shape(axis) == 1 && count == 1) { return x; }
+    if (x.shape(axis) == 1 && count == 1) {
+      return x;
+    }
     return byRows(
         x,
         axis,

@@ -18,7 +18,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Lockstep's side of {@code bench/sweep}: for each case on standard input, its seconds and those of copying as many bytes on all cores; or zeros if it is refused.
+ * Lockstep's side of {@code bench/sweep}: for each case on standard input, its seconds and those of
+ * copying as many bytes on all cores; or zeros if it is refused.
  */
 public final class Sweep {
   /** Long enough for the JIT to compile a new vector loop. */
@@ -36,7 +37,9 @@ public final class Sweep {
                 words[0],
                 DType.valueOf(words[1].toUpperCase(Locale.ROOT)),
                 words[2],
-                Math.max(1, Long.parseLong(words[4]) / inner), inner, words[5].equals("True")));
+                Math.max(1, Long.parseLong(words[4]) / inner),
+                inner,
+                words[5].equals("True")));
       } catch (IllegalArgumentException refused) {
         IO.println("0 0");
       }
@@ -61,21 +64,26 @@ public final class Sweep {
     NdArray b = values(1, type, layout.equals("broadcast") ? new long[] {inner} : shape).eval();
     NdArray first = function.apply(a, b);
     Object out = Array.newInstance(first.dtype().primitive(), (int) first.size());
-    
-double moved = bytes(a) + (isBinary ? bytes(b) : 0) + bytes(first);
-return Timing.median(() -> function.into(out, a, b), WARM_UP_SECONDS) + " " + copySeconds((int) (moved / 2 / Long.BYTES));
-}
 
-private static double bytes(NdArray x) {
-return (double) x.size() * (x.dtype() == DType.BOOL ? 1 : Integer.parseInt(x.dtype().name().substring(1)) / Byte.SIZE);
-}
+    double moved = bytes(a) + (isBinary ? bytes(b) : 0) + bytes(first);
+    return Timing.median(() -> function.into(out, a, b), WARM_UP_SECONDS)
+        + " "
+        + copySeconds((int) (moved / 2 / Long.BYTES));
+  }
 
-private static double copySeconds(int words) {
-Compiled copy = compile(x -> x);
-long[] source = new long[Math.max(1, words)];
-long[] target = source.clone();
-return Timing.median(() -> copy.into(target, source), 0.1);
-}
+  private static double bytes(NdArray x) {
+    return (double) x.size()
+        * (x.dtype() == DType.BOOL
+            ? 1
+            : Integer.parseInt(x.dtype().name().substring(1)) / Byte.SIZE);
+  }
+
+  private static double copySeconds(int words) {
+    Compiled copy = compile(x -> x);
+    long[] source = new long[Math.max(1, words)];
+    long[] target = source.clone();
+    return Timing.median(() -> copy.into(target, source), 0.1);
+  }
 
   private static NdArray values(int seed, DType type, long[] shape) {
     NdArray whole = rng(seed).integers(1, 100, shape);

@@ -140,20 +140,25 @@ class PictureExamplesTest {
     assertThat(read("out.png")).isEqualTo(board.roll(20, 0).roll(20, 1).astype(DType.U8));
   }
 
-  @Test void aPosterFindsThePicturesOwnColours() throws Exception {
-NdArray plain = array(new int[][] {{200, 10, 10}, {10, 200, 10}, {90, 90, 250}}).take(arange(600).rem(3).reshape(20, 30), 0);
-NdArray noise = arange(20).rem(2).times(8).minus(4).reshape(20, 1, 1);
-run("Posterise", saved("in.png", plain.plus(noise)), "out.png", "3");
-assertThat(read("out.png")).isEqualTo(plain.astype(DType.U8));
-}
+  @Test
+  void aPosterFindsThePicturesOwnColours() throws Exception {
+    NdArray plain =
+        array(new int[][] {{200, 10, 10}, {10, 200, 10}, {90, 90, 250}})
+            .take(arange(600).rem(3).reshape(20, 30), 0);
+    NdArray noise = arange(20).rem(2).times(8).minus(4).reshape(20, 1, 1);
+    run("Posterise", saved("in.png", plain.plus(noise)), "out.png", "3");
+    assertThat(read("out.png")).isEqualTo(plain.astype(DType.U8));
+  }
 
-@Test void aFlowKeepsItsMassAndIsSlowedByThePost() throws Exception {
-String out = run("Flow", "flow.png", "40");
-assertThat(numbers(out, "density").getFirst()[0]).isCloseTo(1, within(1e-4));
-assertThat(numbers(out, "speed").getFirst()[0]).isBetween(0.09, 0.0985);
-}
+  @Test
+  void aFlowKeepsItsMassAndIsSlowedByThePost() throws Exception {
+    String out = run("Flow", "flow.png", "40");
+    assertThat(numbers(out, "density").getFirst()[0]).isCloseTo(1, within(1e-4));
+    assertThat(numbers(out, "speed").getFirst()[0]).isBetween(0.09, 0.0985);
+  }
 
-@Test void theFourSpeciesCoexist() throws Exception {
+  @Test
+  void theFourSpeciesCoexist() throws Exception {
     String out = run("Ecosystem");
     assertThat(out).startsWith("steady after");
     assertThat(numbers(out, "(alpha|beta|parasite|virus) "))

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.lockstep.gpu.Gpu;
 import dev.lockstep.DType;
 import dev.lockstep.NdArray;
 import dev.lockstep.cli.Launcher.Outcome;
+import dev.lockstep.gpu.Gpu;
 import dev.lockstep.io.ArrayFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -177,13 +177,17 @@ class RunCommandTest {
         "docs/grids.md",
         "docs/algebra.md",
         "docs/cluster.md",
-        "docs/files.md", "docs/large.md", "docs/gpu.md",
+        "docs/files.md",
+        "docs/large.md",
+        "docs/gpu.md",
         "docs/skeletons.md"
       })
   void theManualsSamplesRun(String page) throws Exception {
-    assumeFalse(page.equals("docs/gpu.md") && Gpu.devices().isEmpty(), "no OpenCL device is installed");
-ArrayFiles.write(folder.resolve("plate.npy"), rng(1).random(20, 30));
-ArrayFiles.write(folder.resolve("photo.png"), rng(1).integers(0, 256, 20, 30).astype(DType.U8)); Files.copy(ROOT.resolve("examples/smooth.p3l"), folder.resolve("smooth.p3l"));
+    assumeFalse(
+        page.equals("docs/gpu.md") && Gpu.devices().isEmpty(), "no OpenCL device is installed");
+    ArrayFiles.write(folder.resolve("plate.npy"), rng(1).random(20, 30));
+    ArrayFiles.write(folder.resolve("photo.png"), rng(1).integers(0, 256, 20, 30).astype(DType.U8));
+    Files.copy(ROOT.resolve("examples/smooth.p3l"), folder.resolve("smooth.p3l"));
     Files.writeString(folder.resolve("survey.csv"), "site,time,depth\nnorth,1,2.5\nsouth,2,\n");
     Outcome outcome =
         run(

@@ -83,9 +83,7 @@ final class CpuExecutable implements Executable {
     Object[] targets = new Object[plan.outputs().size()];
     List<Storage> outputs = new ArrayList<>();
     for (int i = 0; i < targets.length; i++) {
-      targets[i] =
-          arrays.computeIfAbsent(
-              plan.outputs().get(i), Results::fresh);
+      targets[i] = arrays.computeIfAbsent(plan.outputs().get(i), Results::fresh);
       outputs.add(new HeapStorage(targets[i]));
     }
     execute(storages, targets);

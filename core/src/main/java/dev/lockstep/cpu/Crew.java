@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Crew {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
-private static final long SPIN_NANOS = 200_000;
+  private static final long SPIN_NANOS = 200_000;
 
   /** Keeps each member's cursor on its own cache line. */
   private static final int SPACING = 16;
@@ -142,13 +142,15 @@ private static final long SPIN_NANOS = 200_000;
   }
 
   /** While new code waits for the JIT, the last member of a full crew leaves its core to that. */
-private void yieldToCompiler(int member) {
-while (member > 0 && member >= CORES - 1 && task != null && Warmup.needsACore()) { LockSupport.parkNanos(SPIN_NANOS); }
-}
+  private void yieldToCompiler(int member) {
+    while (member > 0 && member >= CORES - 1 && task != null && Warmup.needsACore()) {
+      LockSupport.parkNanos(SPIN_NANOS);
+    }
+  }
 
-private void join() {
-yieldToCompiler(joined.get() + 1);
-helping.incrementAndGet();
+  private void join() {
+    yieldToCompiler(joined.get() + 1);
+    helping.incrementAndGet();
     Task open = task;
     if (open != null) {
       work(joined.incrementAndGet(), open);
@@ -166,8 +168,9 @@ helping.incrementAndGet();
         try {
           open.run(member, next);
         } catch (Throwable thrown) {
-          fail(next, thrown); }
-yieldToCompiler(member);
+          fail(next, thrown);
+        }
+        yieldToCompiler(member);
       }
     }
   }

@@ -2,9 +2,10 @@ package dev.lockstep.cpu;
 
 import dev.lockstep.plan.Buffer;
 import org.jspecify.annotations.Nullable;
+
 /**
- * Allocates the arrays that users get. Large ones bypass the young generation, which is what sets
- * a collector off, so a loop of them would grow the heap to its limit and fault in every page. A
+ * Allocates the arrays that users get. Large ones bypass the young generation, which is what sets a
+ * collector off, so a loop of them would grow the heap to its limit and fault in every page. A
  * little small garbage with each one has the dead ones collected, and their pages reused.
  */
 final class Results {

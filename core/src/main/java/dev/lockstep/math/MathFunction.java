@@ -8,8 +8,8 @@ import java.util.Locale;
 
 /**
  * The table of functions that are defined by primitive arithmetic. Expanding them, instead of
- * calling a library, gives scalar code, vector code and every engine the same bits. Only an
- * {@link Op.Escape} on a device, which calls the driver's library, may differ.
+ * calling a library, gives scalar code, vector code and every engine the same bits. Only an {@link
+ * Op.Escape} on a device, which calls the driver's library, may differ.
  */
 public enum MathFunction implements Op.Function {
   RINT(6),

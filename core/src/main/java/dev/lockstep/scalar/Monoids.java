@@ -17,8 +17,8 @@ public enum Monoids {
   MIN,
   MAX,
   /** For floats: the result of {@link #MIN}, with a cheaper step and a dearer start and finish. */
-  LONG_MIN,
-  LONG_MAX,
+  MIN_OF_MANY,
+  MAX_OF_MANY,
   NANMIN,
   NANMAX,
   /** Takes each value with its position. The first of equals wins, and NaN beats everything. */
@@ -56,8 +56,8 @@ public enum Monoids {
       case PROD -> folding(types, x -> x.constant(1), Expr::times);
       case MIN -> folding(types, Expr::highest, Expr::min);
       case MAX -> folding(types, Expr::lowest, Expr::max);
-      case LONG_MIN -> comparing(types, true);
-      case LONG_MAX -> comparing(types, false);
+      case MIN_OF_MANY -> comparing(types, true);
+      case MAX_OF_MANY -> comparing(types, false);
       case NANMIN -> folding(types, Monoids::nan, skippingNaN(Expr::min));
       case NANMAX -> folding(types, Monoids::nan, skippingNaN(Expr::max));
       case ARGMIN ->

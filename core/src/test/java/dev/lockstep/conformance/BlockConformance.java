@@ -120,15 +120,17 @@ public abstract class BlockConformance extends Suite {
 
   @Test
   void scansDownAFewColumnsOfEveryType() {
-int seed = 0;
+    int seed = 0;
     for (DType type : DType.values()) {
       for (int width : new int[] {4, 8, 12}) {
         NdArray x = rng(width).integers(0, 3, 70, width).astype(type).eval();
         Scan scan = Scan.along(0).within(Segments.ofFlags(x.eq(2).eval()));
         for (Combiner combiner : List.of(Combiner.SUM, Combiner.MAX, Combiner.FIRST)) {
           for (Scan each : List.of(scan, scan.reverse())) {
-if (!takes(seed++)) { continue; }
-assertThat(Settings.withEngine(engine(), x.scan(combiner, each)::eval))
+            if (!takes(seed++)) {
+              continue;
+            }
+            assertThat(Settings.withEngine(engine(), x.scan(combiner, each)::eval))
                 .isEqualTo(x.scan(combiner, each));
           }
         }

@@ -2,11 +2,11 @@ package dev.lockstep.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ManualTest {
@@ -23,7 +23,11 @@ class ManualTest {
             import dev.lockstep.spark.*;
             import org.apache.spark.sql.*;
             class Sample { void run(SparkSession session) throws Exception { %s } }
-            """.formatted(sample));
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString())).isZero();
+            """
+                .formatted(sample));
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", source.toString()))
+        .isZero();
   }
 }

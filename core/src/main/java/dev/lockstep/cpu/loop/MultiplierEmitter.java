@@ -98,23 +98,30 @@ final class MultiplierEmitter {
       code.aload(array).checkcast(Slots.arrayOf(type)).astore(array);
     }
     if (lanes == 1) {
-// A short method, so that the JIT is soon done with it and gets to the vector form.
-int column = code.allocateLocal(TypeKind.INT);
-code.iconst_0().istore(column);
-LoopEmitter.whileBelow(code, column, () -> code.loadConstant(panel), () -> {
-blockAt(0);
-List.of(column, RIGHT_AT, RESULT_AT).forEach(local -> code.iinc(local, sums[0].length));
-});
-} else {
-// Written out, since the JIT would spill sums to keep an outer loop's addresses in registers.
-for (int column = 0; column < panels * panel; column += sums[0].length * lanes) { blockAt(column); }
-}
-code.return_(); }
+      // A short method, so that the JIT is soon done with it and gets to the vector form.
+      int column = code.allocateLocal(TypeKind.INT);
+      code.iconst_0().istore(column);
+      LoopEmitter.whileBelow(
+          code,
+          column,
+          () -> code.loadConstant(panel),
+          () -> {
+            blockAt(0);
+            List.of(column, RIGHT_AT, RESULT_AT).forEach(local -> code.iinc(local, sums[0].length));
+          });
+    } else {
+      // Written out, since the JIT would spill sums to keep an outer loop's addresses in registers.
+      for (int column = 0; column < panels * panel; column += sums[0].length * lanes) {
+        blockAt(column);
+      }
+    }
+    code.return_();
+  }
 
-private void blockAt(int column) {
-block(column);
-code.iload(ADDS).ifThenElse(_ -> store(column, true), _ -> store(column, false));
-}
+  private void blockAt(int column) {
+    block(column);
+    code.iload(ADDS).ifThenElse(_ -> store(column, true), _ -> store(column, false));
+  }
 
   private void block(int column) {
     for (int[] row : sums) {

@@ -14,7 +14,8 @@ public final class Warmup<F> {
   private static final int MAX_ACTIVE = 16;
 
   /**
-   * Calls without work in each turn. The JIT counts calls, and wants more of them the longer its queue is. These cost next to nothing, while each real element is slow until it has finished.
+   * Calls without work in each turn. The JIT counts calls, and wants more of them the longer its
+   * queue is. These cost next to nothing, while each real element is slow until it has finished.
    */
   private static final int IDLE_CALLS = 16_000;
 
@@ -32,8 +33,8 @@ public final class Warmup<F> {
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   private static final long BRIEF_NANOS = TimeUnit.SECONDS.toNanos(1);
-private static volatile long lastOffer;
-private static final AtomicInteger ACTIVE = new AtomicInteger();
+  private static volatile long lastOffer;
+  private static final AtomicInteger ACTIVE = new AtomicInteger();
   private static final ScheduledThreadPoolExecutor THREAD = newThread();
 
   private final Tiered<F> code;
@@ -64,18 +65,18 @@ private static final AtomicInteger ACTIVE = new AtomicInteger();
   }
 
   /** Whether code is waiting for the JIT, and has not waited so long that it may never be ready. */
-public static boolean needsACore() {
-return ACTIVE.get() > 0 && System.nanoTime() - lastOffer < BRIEF_NANOS;
-}
+  public static boolean needsACore() {
+    return ACTIVE.get() > 0 && System.nanoTime() - lastOffer < BRIEF_NANOS;
+  }
 
-/** Starts warming some code, unless too much is under way. */
+  /** Starts warming some code, unless too much is under way. */
   static <F> boolean offer(Tiered<F> code) {
     if (ACTIVE.incrementAndGet() > MAX_ACTIVE) {
       ACTIVE.decrementAndGet();
       return false;
     }
     lastOffer = System.nanoTime();
-schedule(code, null, 0);
+    schedule(code, null, 0);
     return true;
   }
 

@@ -75,11 +75,7 @@ final class ProductCode {
         parts == 1 ? "" : ", for each of " + parts + " parts of the terms");
     if (parts > 1) {
       ReductionCode.add(
-          code,
-          Fused.whole(target),
-          List.of(0),
-          Monoids.SUM.over(type),
-          product.results());
+          code, Fused.whole(target), List.of(0), Monoids.SUM.over(type), product.results());
     }
   }
 

@@ -37,10 +37,7 @@ final class Sequences {
     Buffer offsets = code.newScratch(counts.type(), counts.shape());
     ScanCode.add(
         code,
-        of(
-            Fused.whole(counts),
-            countsBefore(counts.type()),
-            into(List.of(offsets))),
+        of(Fused.whole(counts), countsBefore(counts.type()), into(List.of(offsets))),
         ScanCode.line(counts.shape().size()));
     return offsets;
   }
