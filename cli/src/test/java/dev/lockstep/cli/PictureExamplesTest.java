@@ -1,5 +1,6 @@
 package dev.lockstep.cli;
 
+import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.array;
 import static dev.lockstep.Lockstep.rng;
 import static dev.lockstep.Lockstep.zeros;
