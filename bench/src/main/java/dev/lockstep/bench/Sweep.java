@@ -40,7 +40,7 @@ public final class Sweep {
                 Math.max(1, Long.parseLong(words[4]) / inner),
                 inner,
                 words[5].equals("True")));
-      } catch (IllegalArgumentException refused) {
+      } catch (IllegalArgumentException | ArithmeticException refused) {
         IO.println("0 0");
       }
     }
