@@ -65,13 +65,14 @@ public record BitPacking(long rows) {
     for (long row = 0; row < whole.extent(0); row += rows) {
       Shape shape = whole.with(0, Math.min(rows, whole.extent(0) - row));
       Fused slab = Fused.whole(words).view(from(0, shape), shape);
-      long bit = 1L << (row / rows);
+      // As an operand, so that all the slabs share one loop.
+      Fused bit = Fused.uniform(shape, 1 << (row / rows)).cast(BitPlanes.WORD);
       pieces.add(
           new Piece(
               Fused.combine(
                   shape,
-                  List.of(slab),
-                  x -> List.of(x.getFirst().and(bit).ne(x.getFirst().constant(0)))),
+                  List.of(slab, bit),
+                  x -> List.of(x.getFirst().and(x.getLast()).ne(x.getFirst().constant(0)))),
               Layout.dense(whole).view(from(row, shape), shape)));
     }
     fuser.add(new Kernel.Elementwise(pieces, List.of(bools)));

@@ -49,6 +49,12 @@ public record Fused(Shape shape, Formula formula, List<Operand> operands) {
     return of(new Operand(null, Layout.dense(shape), type, range));
   }
 
+  /** One I32 everywhere, which is no part of the formula. */
+  static Fused uniform(Shape shape, int value) {
+    Layout layout = Layout.dense(Shape.SCALAR).view(Affine.broadcast(Shape.SCALAR, shape), shape);
+    return of(new Operand(null, layout.movedBy(value), ScalarType.I32, ScalarType.I32.range()));
+  }
+
   /** A formula that takes this one's results last, made to take this one's operands instead. */
   public Formula feeding(Formula consumer, List<ScalarType> leading) {
     FormulaBuilder builder = new FormulaBuilder();

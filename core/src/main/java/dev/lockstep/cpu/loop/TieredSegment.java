@@ -21,6 +21,9 @@ final class TieredSegment extends Tiered<Body> implements Pass {
   /** A prime, so that each segment of a loop has its turn. */
   private static final int TIMING_GAP = 49_999;
 
+  private static final int SHORT_CALL = 16;
+  private static final int SHORT_CALLS = 1 << 16;
+
   private final Segment segment;
   private final int perTurn;
 
@@ -33,12 +36,21 @@ final class TieredSegment extends Tiered<Body> implements Pass {
 
   private final Body scalar;
 
+  /** How many more to make. Racy, which does no harm. */
+  private int shortCalls;
+
   /** Takes over where a shortcut fails. Some data does that often, so it has a vector form too. */
   private final @Nullable TieredSegment general;
 
   TieredSegment(Segment segment, Vectorising vectorising) {
     super(segment.scalarReason() == null ? vectorising : Vectorising.NEVER);
     this.segment = segment;
+    this.shortCalls =
+        vectorising == Vectorising.WHEN_WARM
+                && segment.scalarReason() == null
+                && segment.storing() instanceof Storing.InPlace
+            ? SHORT_CALLS
+            : 0;
     this.perTurn = segment.formula().cost() + segment.arguments().size() + segment.results().size();
     boolean maps =
         segment.storing() instanceof Storing.InPlace && !segment.formula().has(Op::isGuard);
@@ -64,7 +76,7 @@ final class TieredSegment extends Tiered<Body> implements Pass {
   private void run(Frame frame, int from, int to) {
     Body vector = to - from < MIN_STRIP ? null : vector(to - from);
     if (vector == null) {
-      scalar.run(frame, from, to);
+      runScalar(frame, from, to);
       return;
     }
     int done = watched(vector, frame, from, to);
@@ -81,6 +93,18 @@ final class TieredSegment extends Tiered<Body> implements Pass {
       }
       done = end == to ? end : vector.run(frame, end, to);
     }
+  }
+
+  /**
+   * The first calls are short. The JIT then compiles the method once, where it would first compile
+   * a second copy for the loop that is under way, and keep the vector forms waiting.
+   */
+  private void runScalar(Frame frame, int from, int to) {
+    int at = from;
+    for (; shortCalls > 0 && to - at > SHORT_CALL; at += SHORT_CALL, shortCalls--) {
+      scalar.run(frame, at, at + SHORT_CALL);
+    }
+    scalar.run(frame, at, to);
   }
 
   /**
