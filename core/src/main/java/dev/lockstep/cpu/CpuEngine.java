@@ -17,6 +17,7 @@ public final class CpuEngine implements Engine {
   private static final int MIN_WEIGHT = 32;
 
   final Loops loops;
+  final Results results = new Results();
   final boolean tunesRoutines;
   private final BoundedCache<Program, CpuExecutable> plans =
       new BoundedCache<>(PLAN_CAPACITY, program -> MIN_WEIGHT + program.steps().size());

@@ -28,6 +28,7 @@ final class CpuExecutable implements Executable {
 
   final Plan plan;
   private final List<Step> stages = new ArrayList<>();
+  private final Results results;
   private final Buffer[] inputs;
   private final boolean canFail;
   private final @Nullable SingleCall singleCall;
@@ -38,6 +39,7 @@ final class CpuExecutable implements Executable {
 
   CpuExecutable(Plan plan, CpuEngine engine) {
     this.plan = plan;
+    this.results = engine.results;
     this.inputs = plan.inputBuffers().toArray(new Buffer[0]);
     this.canFail = plan.canFailLate();
     Map<Buffer, Integer> lastReader = new HashMap<>();
@@ -83,7 +85,7 @@ final class CpuExecutable implements Executable {
     Object[] targets = new Object[plan.outputs().size()];
     List<Storage> outputs = new ArrayList<>();
     for (int i = 0; i < targets.length; i++) {
-      targets[i] = arrays.computeIfAbsent(plan.outputs().get(i), Results::fresh);
+      targets[i] = arrays.computeIfAbsent(plan.outputs().get(i), results::fresh);
       outputs.add(new HeapStorage(targets[i]));
     }
     execute(storages, targets);
