@@ -48,6 +48,9 @@
           <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Xmx2g</argLine>
           <!-- Most of the time goes to the driver's compiler, which has one thread. -->
           <forkCount>2</forkCount>
+          <environmentVariables>
+            <POCL_EXTRA_BUILD_FLAGS>-cl-opt-disable</POCL_EXTRA_BUILD_FLAGS>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -55,11 +55,13 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--add-modules jdk.incubator.vector -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseParallelGC @../scripts/spark.options -Dlog4j2.configurationFile=../scripts/spark-logging.properties</argLine>
+          <argLine>--add-modules jdk.incubator.vector -Xmx2g @../scripts/spark.options -Dlog4j2.configurationFile=../scripts/spark-logging.properties</argLine>
           <!-- A JVM has one Spark context. -->
           <reuseForks>false</reuseForks>
           <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
           <environmentVariables>
+            <!-- For the executors too. They are not up long enough to gain from more. -->
+            <JAVA_TOOL_OPTIONS>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</JAVA_TOOL_OPTIONS>
             <SPARK_HOME>${project.build.directory}/home</SPARK_HOME>
             <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

@@ -30,9 +30,10 @@ final class Launcher {
 
   static Process start(Path folder, List<String> flags, String... arguments) throws IOException {
     List<String> command = new ArrayList<>(flags);
+    // These runs are too short to gain from the optimising compiler.
+    command.add("-XX:TieredStopAtLevel=1");
     if (flags.isEmpty()) {
-      // These runs are too short to gain from the optimising compiler.
-      command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+      command.add("-XX:+UseSerialGC");
     }
     command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));

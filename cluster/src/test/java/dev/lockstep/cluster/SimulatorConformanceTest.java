@@ -33,4 +33,9 @@ class SimulatorConformanceTest extends EngineConformance {
   protected int largest() {
     return Integer.getInteger("largest", 3000);
   }
+
+  @Override
+  protected double share() {
+    return Double.parseDouble(System.getProperty("simulator.share", "0.4"));
+  }
 }
