@@ -42,10 +42,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- No other module can be built meanwhile. -->
-          <forkCount>2</forkCount>
-        </configuration>
         <executions>
           <execution>
             <id>narrow-vectors</id>

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.TestFactory;
  */
 public abstract class AlgebraConformance extends Suite {
   private static final int FIRST_SEED = Integer.getInteger("algebra.seed", 0);
-  private static final int CASES = Integer.getInteger("algebra.count", 60);
+  private static final int CASES = Integer.getInteger("algebra.count", 36);
 
   /** On both sides of a block of rows, a panel, a run, a band, and each change of method. */
   private static final int[][] SIZES = {

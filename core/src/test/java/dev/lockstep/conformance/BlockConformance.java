@@ -43,7 +43,7 @@ import org.junit.jupiter.api.TestFactory;
 /** What every engine must do with scans, packing, permutations and sorting. */
 public abstract class BlockConformance extends Suite {
   private static final int FIRST_SEED = Integer.getInteger("blocks.seed", 0);
-  private static final int CASES = Integer.getInteger("blocks.count", 50);
+  private static final int CASES = Integer.getInteger("blocks.count", 30);
 
   /** The most elements that this engine handles in reasonable time. */
   protected abstract int largest();

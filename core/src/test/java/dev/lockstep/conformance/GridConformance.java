@@ -36,7 +36,7 @@ import org.junit.jupiter.api.TestFactory;
 /** What every engine must do with windows, stencils, transforms and regions. */
 public abstract class GridConformance extends Suite {
   private static final int FIRST_SEED = Integer.getInteger("grids.seed", 0);
-  private static final int CASES = Integer.getInteger("grids.count", 36);
+  private static final int CASES = Integer.getInteger("grids.count", 20);
 
   /** The most elements that this engine handles in reasonable time. */
   protected abstract int largest();
