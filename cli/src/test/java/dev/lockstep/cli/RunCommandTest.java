@@ -166,6 +166,29 @@ class RunCommandTest {
     assertThat(lines.get(3)[1]).isLessThan(best.length);
   }
 
+  @Test
+  void p3lGivesTheSameResultOnTheGpuEngine() throws Exception {
+    assumeFalse(Gpu.devices().isEmpty(), "no OpenCL device is installed");
+    ArrayFiles.write(folder.resolve("a.npy"), rng(1).integers(0, 256, 20, 30).astype(DType.U8));
+    String source = ROOT.resolve("examples/smooth.p3l").toString();
+    for (String engine : new String[] {"cpu", "gpu"}) {
+      Outcome outcome =
+          run(
+              true,
+              source,
+              "--engine",
+              engine,
+              "--explain",
+              "--in",
+              "a=a.npy",
+              "--out",
+              "b=" + engine + ".npy");
+      assertThat(outcome.err()).contains(", on " + engine);
+    }
+    assertThat(ArrayFiles.read(folder.resolve("gpu.npy")))
+        .isEqualTo(ArrayFiles.read(folder.resolve("cpu.npy")));
+  }
+
   /** The README's sample is a whole program; those of any other page are statements of one. */
   @ParameterizedTest
   @ValueSource(
