@@ -37,7 +37,9 @@ final class Sorting {
   }
 
   static NdArray argsort(NdArray x, int axis) {
-    return order(Keys.forEquality(x), axis, x.shape(axis));
+    return x.shape(axis) == 1
+        ? Creation.full(0, ScalarType.I64, x.extents())
+        : order(Keys.forEquality(x), axis, x.shape(axis));
   }
 
   /** Complements of keys rise as the keys fall, and keep equals in their order. */

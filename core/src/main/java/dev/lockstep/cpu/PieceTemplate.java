@@ -55,18 +55,17 @@ final class PieceTemplate {
     this.strips = new Strips(body, loops, place);
     this.sources = strips.sources;
     this.scatters = (place.step != 1 && size > 1) || place.row < strips.boundary;
-    // A loop fills faster than a strided copy does.
+    
     boolean moves =
         body.isCopy()
             && body.operands().getFirst().buffer() != null
-            && (sources.list().getFirst().access() != Source.Access.UNIFORM
-                || size < Strips.LONG_ROW);
+            && (!sources.list().getFirst().suitsALoop() || size < Strips.LONG_ROW);
     List<Address> stores = new ArrayList<>();
     for (int i = 0; i < values; i++) {
       int slot = strips.slots() + i;
       stores.add(
-          new Address(slot, 0, false, scatters ? slot : strips.slots() + i % results.size()));
-    }
+          new Address(slot, 0, false, scatters ? slot : strips.slots() + i % results.size(), 1));
+ }
     this.loop = moves ? null : loops.get(body.formula(), sources.addresses(0), stores);
     boolean inPlace =
         !scatters && (loop == null || (!loop.usesScratch() && sources.gathered() == 0));

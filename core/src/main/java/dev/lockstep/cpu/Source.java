@@ -23,11 +23,16 @@ record Source(
     int panel,
     boolean readsAhead) {
 
+  /** Whether a loop copies it faster than a {@link Walk} does. */
+  boolean suitsALoop() {
+    return access == Access.UNIFORM || (access == Access.DIRECT && walk.step != 1);
+  }
+
   /** How its elements reach the loop. */
   enum Access {
     /** One value for each strip. */
     UNIFORM,
-    /** Consecutive in the buffer, for every strip. */
+    /** In the buffer for every strip, consecutive or a small step apart. */
     DIRECT,
     /** Always copied to scratch. */
     GATHERED,

@@ -20,6 +20,9 @@ final class Sources {
   /** Greater distances are not built into loops, since they tend to follow from the shapes. */
   private static final int MAX_SHIFT = 32;
 
+  /** Each takes several loads, so with more of them a loop would compile slowly. */
+  private static final int MAX_STRIDED = 8;
+
   private final List<Source> list = new ArrayList<>();
   private final Address[] addresses;
   private int gathered;
@@ -33,6 +36,7 @@ final class Sources {
   Sources(List<Operand> operands, long boundary, boolean inOrder, Loops loops) {
     this.addresses = new Address[operands.size()];
     List<Operand> firsts = new ArrayList<>();
+    boolean steps = operands.stream().filter(Sources::hasSmallSteps).count() <= MAX_STRIDED;
     Integer[] byStart = new Integer[operands.size()];
     Arrays.setAll(byStart, i -> i);
     Arrays.sort(byStart, Comparator.comparingLong(i -> operands.get(i).layout().start()));
@@ -51,7 +55,7 @@ final class Sources {
                 operand.buffer(),
                 operand.type(),
                 walk,
-                access(operand, walk, boundary, panel),
+                access(operand, walk, boundary, panel, steps),
                 new ArrayList<>(),
                 panel,
                 !inOrder));
@@ -65,7 +69,8 @@ final class Sources {
       int distance =
           source.access() == Access.GATHERED ? source.shifts().indexOf(shift) * Bank.PITCH : shift;
       addresses[index] =
-          new Address(slot, distance, source.access() == Access.UNIFORM, arrayOf(slot));
+          new Address(slot, distance, source.access() == Access.UNIFORM, arrayOf(slot),
+ source.access() == Access.DIRECT ? (int) source.walk().step : 1);
       gathered += source.access() == Access.GATHERED || source.access() == Access.EITHER ? 1 : 0;
     }
   }
@@ -81,13 +86,23 @@ final class Sources {
         .orElse(slot);
   }
 
-  private static Access access(Operand operand, Walk walk, long boundary, int panel) {
+  private static boolean hasSmallSteps(Operand operand) {
+    Layout rows = operand.layout().merged();
+    long step = rows.stride(rows.shape().rank() - 1);
+    return operand.buffer() != null && (step == -1 || (step > 1 && step <= Address.MAX_STEP));
+  }
+
+  private static Access access(
+      Operand operand, Walk walk, long boundary, int panel, boolean steps) {
     boolean inOneRow = walk.row % boundary == 0;
     if (walk.step == 0 && inOneRow) {
       return Access.UNIFORM;
     }
     if (operand.buffer() != null && walk.step == 1) {
       return inOneRow ? Access.DIRECT : Access.EITHER;
+    }
+    if (steps && inOneRow && hasSmallSteps(operand)) {
+      return Access.DIRECT;
     }
     return panel > 0 ? Access.EITHER : Access.GATHERED;
   }

@@ -6,11 +6,15 @@ package dev.lockstep.cpu.loop;
  * instruction.
  *
  * @param uniform whether it is one element for the whole strip
- * @param array the slot whose array it uses: its own, or an earlier one that always has the same
+  * @param array the slot whose array it uses: its own, or an earlier one that always has the same
+ * @param step the distance from each element to the next, which is 1 for a result
  */
-public record Address(int slot, int distance, boolean uniform, int array) {
+public record Address(int slot, int distance, boolean uniform, int array, int step) {
+  /** Elements that are further apart are gathered before a loop reads them. */
+  public static final int MAX_STEP = 4;
+
   public Address(int slot, int distance, boolean uniform) {
-    this(slot, distance, uniform, slot);
+    this(slot, distance, uniform, slot, 1);
   }
 
   public static Address stream(int slot) {
@@ -18,14 +22,14 @@ public record Address(int slot, int distance, boolean uniform, int array) {
   }
 
   Address asStream() {
-    return new Address(slot, distance, false, array);
+    return new Address(slot, distance, false, array, step);
   }
 
   Address asUniform() {
-    return new Address(slot, distance, true, array);
+    return new Address(slot, distance, true, array, step);
   }
 
   public Address movedBy(int slots) {
-    return new Address(slot + slots, distance, uniform, array + slots);
+    return new Address(slot + slots, distance, uniform, array + slots, step);
   }
 }

@@ -142,7 +142,8 @@ final class MoverEmitter {
       for (int i = 0; i < side; i++) {
         if ((i & bit) == 0) {
           blend(api, vectors[i + bit], vectors[i], bit);
-          api.swapLanes(type, bit);
+          int partner = bit;
+api.permute(type, lane -> lane ^ partner);
           code.astore(swapped);
           blend(api, vectors[i], swapped, bit);
           code.astore(vectors[i]);
@@ -169,8 +170,7 @@ final class MoverEmitter {
 
   private void blend(VectorApi api, int whereClear, int whereSet, int bit) {
     code.aload(whereClear).aload(whereSet);
-    api.lanesWithBit(type, bit);
-    api.blend(type);
+    api.blend(type, lane -> (lane & bit) != 0);
   }
 
   private void countTo(int limit, int step, IntConsumer body) {

@@ -165,6 +165,14 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
         && arguments.get(argument.index()).equals(results.get(result));
   }
 
+  /** Whether results of a type may be written ahead, since no argument can be in their array. */
+  boolean mayOverrun(ScalarType type) {
+    return storing instanceof Storing.InPlace
+        && terms().stream()
+            .noneMatch(term ->
+                term.op() instanceof Op.Argument && term.type().primitive() == type.primitive());
+  }
+
   /** How many slots its frame needs. */
   int slots() {
     int count = 0;

@@ -76,8 +76,12 @@ final class Slots {
     code.aload(Objects.requireNonNull(arrays.get(arguments.get(argument.index()).array())));
   }
 
+  Address of(Op.Argument argument) {
+    return arguments.get(argument.index());
+  }
+
   void address(Op.Argument argument) {
-    address(arguments.get(argument.index()));
+    address(of(argument));
   }
 
   /** Pushes the array and the current element's index in it. */
@@ -85,9 +89,13 @@ final class Slots {
     code.aload(Objects.requireNonNull(arrays.get(address.array())));
     code.iload(Objects.requireNonNull(offsets.get(address.slot())));
     if (!address.uniform()) {
-      code.iload(index).iadd();
+      code.iload(index);
+      if (address.step() != 1) {
+        code.loadConstant(address.step()).imul();
+      }
+      code.iadd();
     }
-    int distance = address.distance() + (address.uniform() ? 0 : ahead);
+    int distance = address.distance() + (address.uniform() ? 0 : ahead * address.step());
     if (distance != 0) {
       code.loadConstant(distance).iadd();
     }

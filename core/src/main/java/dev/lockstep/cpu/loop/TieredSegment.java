@@ -201,7 +201,8 @@ final class TieredSegment extends Tiered<Body> implements Pass {
   /** With ones, the scalar form seldom takes a slow path. */
   private Frame frameOfOnes(int count) {
     Frame frame = new Frame(segment.slots(), 0, segment.foldLanes(), Faults.unwatched());
-    int length = count + segment.farthest();
+    // Room for the longest steps, which go backwards too.
+    int length = (Address.MAX_STEP + 1) * count + segment.farthest();
     segment
         .usedAddresses()
         .forEach((address, type) -> {
@@ -210,11 +211,15 @@ final class TieredSegment extends Tiered<Body> implements Pass {
             return;
           }
           Object array = type.newArray(length);
-          for (int i = 0; i < length && type != ScalarType.BOOL; i++) {
-            Array.setByte(array, i, (byte) 1);
+          if (type != ScalarType.BOOL) {
+            Array.setByte(array, 0, (byte) 1);
+          }
+          for (int filled = 1; filled < length; filled *= 2) {
+            System.arraycopy(array, 0, array, filled, Math.min(filled, length - filled));
           }
           frame.set(address.array(), array, 0);
         });
+    Arrays.fill(frame.offsets, count);
     return frame;
   }
 }

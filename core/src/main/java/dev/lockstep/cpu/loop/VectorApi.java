@@ -20,6 +20,8 @@ import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Emits calls to the Vector API, whose operands are already on the stack. The module is named only
@@ -115,26 +117,36 @@ final class VectorApi {
   }
 
   private String speciesName(ScalarType type) {
-    return "SPECIES_" + Math.max(Lanes.MIN_BITS, lanes * type.bits());
+    return "SPECIES_" + lanesOf(type) * type.bits();
   }
 
-  /** Exchanges each lane with the one whose number differs in {@code bit}. */
-  void swapLanes(ScalarType type, int bit) {
+  /** The lanes of a vector of this type, which are more where it could not be so short. */
+  int lanesOf(ScalarType type) {
+    return Math.max(lanes, Lanes.MIN_BITS / type.bits());
+  }
+
+  /** From a vector, each of whose lanes then takes the one that {@code source} names. */
+  void permute(ScalarType type, IntUnaryOperator source) {
     List<ConstantDesc> order = new ArrayList<>();
-    for (int lane = 0; lane < lanes; lane++) {
-      order.add(lane ^ bit);
+    boolean moves = false;
+    for (int lane = 0; lane < lanesOf(type); lane++) {
+      order.add(source.applyAsInt(lane));
+      moves |= source.applyAsInt(lane) != lane;
     }
-    constant(type, SHUFFLE, "fromValues", CD_int.arrayType(), order);
-    code.invokevirtual(vectorOf(type), "rearrange", MethodTypeDesc.of(vectorOf(type), SHUFFLE));
+    if (moves) {
+      constant(type, SHUFFLE, "fromValues", CD_int.arrayType(), order);
+      code.invokevirtual(vectorOf(type), "rearrange", MethodTypeDesc.of(vectorOf(type), SHUFFLE));
+    }
   }
 
-  /** The mask of the lanes whose number has {@code bit} set. */
-  void lanesWithBit(ScalarType type, int bit) {
+  /** From two vectors, of which the second gives the chosen lanes. */
+  void blend(ScalarType type, IntPredicate chosen) {
     long mask = 0;
-    for (int lane = 0; lane < lanes; lane++) {
-      mask |= (lane & bit) == 0 ? 0 : 1L << lane;
+    for (int lane = 0; lane < lanesOf(type); lane++) {
+      mask |= chosen.test(lane) ? 1L << lane : 0;
     }
     constant(type, MASK, "fromLong", CD_long, List.of(mask));
+    blend(type);
   }
 
   /**

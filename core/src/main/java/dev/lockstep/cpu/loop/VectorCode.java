@@ -29,6 +29,9 @@ final class VectorCode implements LoopEmitter.Turn {
   /** Not where an argument may be held in a register. */
   private final boolean loadsBoolsAsBytes;
 
+  /** The results that are stored with spare lanes, which the next turn overwrites. */
+  private final List<Integer> overrunning;
+
   /** The lane type of each term's vector; for a mask, that of the vectors it fits. */
   private final ScalarType[] carriers;
 
@@ -44,6 +47,10 @@ final class VectorCode implements LoopEmitter.Turn {
     this.lanes = lanes;
     this.loadsBoolsAsBytes = !segment.folds();
     this.scalars = scalars;
+    this.overrunning =
+        segment.resultTerms().stream()
+            .filter(term -> isWidened(numbersOf(typeOf(term))) && segment.mayOverrun(typeOf(term)))
+            .toList();
     this.locals = new int[terms.size()];
     this.carriers = new ScalarType[terms.size()];
     for (int term = 0; term < terms.size(); term++) {
@@ -67,9 +74,13 @@ final class VectorCode implements LoopEmitter.Turn {
   public int reach() {
     int reach = lanes.count();
     for (Term term : terms) {
-      if (term.op() instanceof Op.Argument && isWidened(term.type())) {
-        reach = Math.max(reach, Lanes.MIN_BITS / term.type().bits());
+      if (term.op() instanceof Op.Argument argument
+          && (isWidened(term.type()) || isStrided(argument))) {
+        reach = Math.max(reach, api.lanesOf(numbersOf(term.type())));
       }
+    }
+    for (int result : overrunning) {
+      reach = Math.max(reach, api.lanesOf(numbersOf(typeOf(result))));
     }
     return reach;
   }
@@ -94,12 +105,15 @@ final class VectorCode implements LoopEmitter.Turn {
 
   @Override
   public void store(int term, Address address) {
-    if (typeOf(term) == ScalarType.BOOL) {
-      cast(term, ScalarType.I8);
+    ScalarType type = typeOf(term);
+    ScalarType carrier = type == ScalarType.BOOL ? cast(term, ScalarType.I8) : push(term);
+    if (overrunning.contains(term)) {
+      api.convert(carrier, numbersOf(type));
+      scalars.slots().address(address);
+      api.store(type);
     } else {
-      push(term);
+      store(type, address);
     }
-    store(typeOf(term), address);
   }
 
   /** AVX2 compresses only lanes of 32 bits or more, so narrower values pass through those. */
@@ -109,7 +123,7 @@ final class VectorCode implements LoopEmitter.Turn {
     ScalarType wide = type.bits() < Integer.SIZE ? cast(term, ScalarType.I32) : push(term);
     pushMask(mask, wide);
     api.compress(wide);
-    api.convert(wide, lanes.carrier(type == ScalarType.BOOL ? ScalarType.I8 : type));
+    api.convert(wide, lanes.carrier(numbersOf(type)));
     store(type, address);
   }
 
@@ -120,8 +134,7 @@ final class VectorCode implements LoopEmitter.Turn {
   }
 
   private void store(ScalarType type, Address address) {
-    ScalarType stored = type == ScalarType.BOOL ? ScalarType.I8 : type;
-    if (!isWidened(stored)) {
+    if (!isWidened(numbersOf(type))) {
       scalars.slots().address(address);
       api.store(type);
       return;
@@ -208,13 +221,47 @@ final class VectorCode implements LoopEmitter.Turn {
 
   private ScalarType load(ScalarType type, Op.Argument argument) {
     ScalarType carrier = lanes.carrier(type);
-    api.species(type == ScalarType.BOOL ? carrier : type);
-    scalars.slots().address(argument);
-    api.load(type);
-    if (isWidened(type)) {
-      api.convert(type, carrier);
+    if (type == ScalarType.BOOL && !isStrided(argument)) {
+      api.species(carrier);
+      scalars.slots().address(argument);
+      api.load(type);
+      return carrier;
+    }
+    api.convert(loadNumbers(type, argument), carrier);
+    if (type == ScalarType.BOOL) {
+      isNotZero(carrier);
     }
     return carrier;
+  }
+
+  /** Bools come as bytes. */
+  private ScalarType loadNumbers(ScalarType type, Op.Argument argument) {
+    ScalarType stored = numbersOf(type);
+    new StridedLoad(api.lanesOf(stored), scalars.slots().of(argument).step())
+        .emit(
+            api,
+            stored,
+            distance -> {
+              api.species(stored);
+              scalars.slots().address(argument);
+              if (distance != 0) {
+                code.loadConstant(distance).iadd();
+              }
+              if (type == ScalarType.BOOL) {
+                api.loadBoolsAsBytes();
+              } else {
+                api.load(type);
+              }
+            });
+    return stored;
+  }
+
+  private boolean isStrided(Op.Argument argument) {
+    return scalars.slots().of(argument).step() != 1;
+  }
+
+  private static ScalarType numbersOf(ScalarType type) {
+    return type == ScalarType.BOOL ? ScalarType.I8 : type;
   }
 
   private ScalarType leaveIfAny(List<Integer> operands, Label exit) {
@@ -239,9 +286,7 @@ final class VectorCode implements LoopEmitter.Turn {
           && terms.get(first).op() instanceof Op.Argument stored
           && loadsBoolsAsBytes
           && lanes.carrier(term.type()).bits() == Byte.SIZE) {
-        api.species(term.type());
-        scalars.slots().address(stored);
-        api.loadBoolsAsBytes();
+        loadNumbers(ScalarType.BOOL, stored);
         return term.type();
       }
       return cast(first, term.type());
