@@ -75,7 +75,7 @@ final class PieceTemplate {
             .toArray(Walk[]::new);
     boolean steps =
         inPlace
-            && sources.list().stream().allMatch(source -> source.buffer() != null)
+            && sources.list().stream().allMatch(source -> source.buffer() != null || source.counts())
             && Arrays.stream(walks).allMatch(walk -> walk.row % strips.boundary == 0);
     this.rowSteps =
         steps

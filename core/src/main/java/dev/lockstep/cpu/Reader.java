@@ -52,6 +52,8 @@ final class Reader {
                 || (walk.step == 1 && walk.isInOneRow(position, count)));
     if (inPlace && buffer != null) {
       memory.point(frame, slot, buffer, walk.offsetAt(position));
+    } else if (source.counts()) {
+      frame.set(slot, null, (int) walk.offsetAt(position));
     } else if (source.panel() == 0 || !readFromPanel(position, count, frame, slot)) {
       int offset = gather(position, access == Source.Access.UNIFORM ? 1 : count);
       frame.set(slot, strips, offset);
@@ -62,7 +64,10 @@ final class Reader {
   private int gather(long position, int count) {
     boolean inOneRow = walk.isInOneRow(position, count);
     long wanted = inOneRow ? walk.offsetAt(position) : position % walk.period;
-    if (count > stripCount || wanted < key || wanted >= key + rows || inOneRow != keyIsOffset) {
+    if (buffer == null && wanted != key && !inOneRow && !keyIsOffset && count <= stripCount && strips != null
+        && walk.recount(key, wanted, stripCount, strips)) {
+      key = wanted;
+    } else if (count > stripCount || wanted < key || wanted >= key + rows || inOneRow != keyIsOffset) {
       boolean ahead = maxRows > 1 && inOneRow && buffer != null && !memory.isWindow(buffer);
       rows = ahead ? (int) Math.min(maxRows, walk.adjacentRows(position)) : 1;
       key = wanted;

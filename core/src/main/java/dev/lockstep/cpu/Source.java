@@ -23,6 +23,11 @@ record Source(
     int panel,
     boolean readsAhead) {
 
+  /** Whether it is an index that the loop computes. */
+  boolean counts() {
+    return buffer == null && access == Access.DIRECT;
+  }
+
   /** Whether a loop copies it faster than a {@link Walk} does. */
   boolean suitsALoop() {
     return access == Access.UNIFORM || (access == Access.DIRECT && walk.step != 1);

@@ -8,6 +8,7 @@ import dev.lockstep.cpu.loop.Loops;
 import dev.lockstep.plan.Buffer;
 import dev.lockstep.plan.Layout;
 import dev.lockstep.plan.Operand;
+import dev.lockstep.scalar.ScalarType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -78,6 +79,9 @@ final class Sources {
   /** Rows of one buffer that are read where they lie need only one register for its array. */
   private int arrayOf(int slot) {
     Source own = list.get(slot);
+    if (own.counts()) {
+      return Address.NO_ARRAY;
+    }
     return IntStream.range(0, own.access() == Access.DIRECT ? slot : 0)
         .filter(other ->
             list.get(other).access() == Access.DIRECT
@@ -100,6 +104,10 @@ final class Sources {
     }
     if (operand.buffer() != null && walk.step == 1) {
       return inOneRow ? Access.DIRECT : Access.EITHER;
+    }
+    // A loop counts for itself, as far as its ints go.
+    if (walk.step == 1 && inOneRow && ScalarType.I32.range().contains(operand.layout().offsets())) {
+      return Access.DIRECT;
     }
     if (steps && inOneRow && hasSmallSteps(operand)) {
       return Access.DIRECT;

@@ -158,6 +158,26 @@ final class Walk {
     return together * (int) block;
   }
 
+  /** Turns the offsets from one position into those from another, if a number is all they lack. */
+  boolean recount(long before, long position, int count, Object strip) {
+    if (layout.shape().rank() != 2 || (position - before) % row != 0
+        || Math.max(before, position) + count > period) {
+      return false;
+    }
+    long distance = (position - before) / row * rowStep;
+    if (strip instanceof int[] ints) {
+      for (int i = 0, by = (int) distance; i < count; i++) {
+        ints[i] += by;
+      }
+    } else {
+      long[] longs = (long[]) strip;
+      for (int i = 0; i < count; i++) {
+        longs[i] += distance;
+      }
+    }
+    return true;
+  }
+
   /** Writes the offsets themselves to a strip of I32 or I64. */
   void count(long position, int count, Object strip) {
     for (int done = 0; done < count; ) {

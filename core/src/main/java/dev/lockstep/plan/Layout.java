@@ -161,6 +161,10 @@ public final class Layout {
     return strides.length == 0 ? offset : offset + rest * strides[0];
   }
 
+  public Range offsets() {
+    return offsets(new Range(0, shape.size() - 1));
+  }
+
   /** The least and greatest offset among some positions. */
   Range offsets(Range positions) {
     if (rises()) {

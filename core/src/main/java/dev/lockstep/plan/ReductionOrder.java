@@ -89,22 +89,33 @@ public record ReductionOrder(
     return of(shape, reducedAxes, monoid, last);
   }
 
-  /** Where grouping cannot change the result, it follows the memory of a transposed operand. */
+  /**
+   * Follows the memory of a transposed operand, where grouping cannot change the result or the same
+   * lanes can lie along it.
+   */
   ReductionOrder suitedTo(Fused elements, Monoid monoid) {
     Shape shape = elements.shape();
     List<Operand> stored =
         elements.streams().stream().filter(each -> each.buffer() != null).toList();
-    if (!monoid.isExact() || stored.size() != 1) {
+    if (stored.size() != 1) {
       return this;
     }
     List<Integer> reducedAxes = reduced.stream().map(axes::get).toList();
     Layout layout = stored.getFirst().layout();
     for (int axis = 0; axis < shape.rank() - 1; axis++) {
       if (layout.stride(axis) == 1 && Math.abs(layout.stride(shape.rank() - 1)) > 1) {
-        return of(shape, reducedAxes, monoid, reducedAxes.contains(axis) ? shape.rank() : -1);
+        ReductionOrder suited =
+            of(shape, reducedAxes, monoid, reducedAxes.contains(axis) ? shape.rank() : -1);
+        boolean lanesAlong =
+            dealing instanceof InRounds && lanes() >= MANY_RESULTS && suited.inner == 1;
+        return monoid.isExact() ? suited : lanesAlong ? suited.with(dealing) : this;
       }
     }
     return this;
+  }
+
+  private ReductionOrder with(Dealing other) {
+    return new ReductionOrder(axes, kept, reduced, outer, length, inner, other);
   }
 
   /** The kept axes below {@code last} are the outer ones. */

@@ -18,9 +18,10 @@ import java.util.function.UnaryOperator;
  * @param merge from two states to one
  * @param finish from a state to the results
  * @param commutes whether elements may be taken in any order, and inside a single loop
+ * @param isExact whether it gives the same result however its elements are grouped
  */
 public record Monoid(
-    String name, Formula identity, Steps steps, Formula merge, Formula finish, boolean commutes)
+    String name, Formula identity, Steps steps, Formula merge, Formula finish, boolean commutes, boolean isExact)
     implements Serializable {
 
   /**
@@ -55,7 +56,8 @@ public record Monoid(
         new Steps(any, 0, any, any),
         paired(state, state, merge),
         Formula.of(state, finish),
-        true);
+        true,
+ hasNoFloats(state));
   }
 
   /**
@@ -80,7 +82,7 @@ public record Monoid(
         paired(
             joined(state, state), elements, (s, x) -> operator.on(joined(s, tail(x, 2 * width)))),
         Formula.of(state, s -> s),
-        Symmetry.commutes(operator));
+        Symmetry.commutes(operator), hasNoFloats(state));
   }
 
   /** With some parts of its state for results, so that they can be merged elsewhere. */
@@ -91,11 +93,16 @@ public record Monoid(
         steps,
         merge,
         Formula.of(state(), state -> Formula.pick(state, parts)),
-        commutes);
+        commutes, isExact);
+  }
+
+  /** For one that picks an element, and so rounds nothing. */
+  Monoid exact() {
+    return new Monoid(name, identity, steps, merge, finish, commutes, true);
   }
 
   Monoid inOrder() {
-    return new Monoid(name, identity, steps, merge, finish, false);
+    return new Monoid(name, identity, steps, merge, finish, false, isExact);
   }
 
   /** With a cheaper step for after the first {@link Steps#MAX_HEAD} elements. */
@@ -107,7 +114,7 @@ public record Monoid(
         new Steps(steps.any, Steps.MAX_HEAD, later, later),
         merge,
         finish,
-        commutes);
+        commutes, isExact);
   }
 
   /** With a cheaper step, of the same result, for elements that follow the first in order. */
@@ -118,7 +125,7 @@ public record Monoid(
         new Steps(steps.any, 1, steps.any, paired(state(), elements, step)),
         merge,
         finish,
-        commutes);
+        commutes, isExact);
   }
 
   /** A monoid with parameters takes its identity from them. */
@@ -126,9 +133,8 @@ public record Monoid(
     return !identity.isConstant();
   }
 
-  /** Without floats in its state, it gives the same result however its elements are grouped. */
-  public boolean isExact() {
-    return state().stream().noneMatch(ScalarType::isFloat);
+  private static boolean hasNoFloats(List<ScalarType> state) {
+    return state.stream().noneMatch(ScalarType::isFloat);
   }
 
   public List<ScalarType> state() {
@@ -166,7 +172,7 @@ public record Monoid(
             }),
         Formula.of(
             state, s -> joined(finish.on(s.subList(0, width)), other.finish.on(tail(s, width)))),
-        commutes && other.commutes);
+        commutes && other.commutes, isExact && other.isExact);
   }
 
   private static Formula paired(

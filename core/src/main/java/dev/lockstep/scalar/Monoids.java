@@ -54,12 +54,12 @@ public enum Monoids {
       case SUM -> folding(types, x -> x.constant(0), Expr::plus);
       case SIGNED_SUM -> folding(types, x -> x.constant(-0.0), Expr::plus);
       case PROD -> folding(types, x -> x.constant(1), Expr::times);
-      case MIN -> folding(types, Expr::highest, Expr::min);
-      case MAX -> folding(types, Expr::lowest, Expr::max);
-      case MIN_OF_MANY -> comparing(types, true);
-      case MAX_OF_MANY -> comparing(types, false);
-      case NANMIN -> folding(types, Monoids::nan, skippingNaN(Expr::min));
-      case NANMAX -> folding(types, Monoids::nan, skippingNaN(Expr::max));
+      case MIN -> folding(types, Expr::highest, Expr::min).exact();
+      case MAX -> folding(types, Expr::lowest, Expr::max).exact();
+      case MIN_OF_MANY -> comparing(types, true).exact();
+      case MAX_OF_MANY -> comparing(types, false).exact();
+      case NANMIN -> folding(types, Monoids::nan, skippingNaN(Expr::min)).exact();
+      case NANMAX -> folding(types, Monoids::nan, skippingNaN(Expr::max)).exact();
       case ARGMIN ->
           locating(types, Expr::highest, (x, best) -> best.le(x).not().and(isNumber(best)), false);
       case ARGMAX ->
@@ -182,7 +182,7 @@ public enum Monoids {
                             ? best.get(0).isNaN().select(best.get(1).constant(-1), best.get(1))
                             : best.get(1))
                         .to(ScalarType.I64)))
-        .withOrderedStep(types, (best, x) -> pick(beats.apply(x.get(0), best.get(0)), x, best));
+        .withOrderedStep(types, (best, x) -> pick(beats.apply(x.get(0), best.get(0)), x, best)).exact();
   }
 
   private static List<Expr> pick(Expr condition, List<Expr> yes, List<Expr> no) {

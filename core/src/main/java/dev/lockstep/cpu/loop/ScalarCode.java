@@ -85,8 +85,11 @@ final class ScalarCode implements LoopEmitter.Turn {
       }
       case Op.Argument argument when term.type() == ScalarType.REFERENCE ->
           slots.reference(argument);
-      case Op.Argument argument -> {
-        slots.address(argument);
+      case Op.Argument argument when slots.of(argument).counts() -> {
+        slots.offset(slots.of(argument));
+        convert(ScalarType.I32, term.type());
+      }
+      case Op.Argument argument -> { slots.address(argument);
         load(term.type());
       }
       case Op.Lookup _ -> lookup(term);

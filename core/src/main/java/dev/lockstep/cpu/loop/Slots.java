@@ -38,7 +38,7 @@ final class Slots {
     segment
         .usedAddresses()
         .forEach((address, type) -> {
-          arrays.computeIfAbsent(address.array(), slot -> unpackArray(slot, type));
+          if (!address.counts()) {arrays.computeIfAbsent(address.array(), slot -> unpackArray(slot, type));}
           offsets.computeIfAbsent(address.slot(), this::unpackOffset);
         });
   }
@@ -87,6 +87,11 @@ final class Slots {
   /** Pushes the array and the current element's index in it. */
   void address(Address address) {
     code.aload(Objects.requireNonNull(arrays.get(address.array())));
+    offset(address);
+  }
+
+  /** Pushes that index alone. */
+  void offset(Address address) {
     code.iload(Objects.requireNonNull(offsets.get(address.slot())));
     if (!address.uniform()) {
       code.iload(index);

@@ -196,8 +196,12 @@ final class VectorApi {
         vectorOf(type), "broadcast", MethodTypeDesc.of(vectorOf(type), SPECIES, element));
   }
 
-  /** From species, array and index. */
-  void load(ScalarType type) {
+  /** From a vector. */
+  void addLaneNumbers(ScalarType type) {
+    code.iconst_1().invokevirtual(vectorOf(type), "addIndex", MethodTypeDesc.of(vectorOf(type), CD_int));
+  }
+
+  /** From species, array and index. */ void load(ScalarType type) {
     ClassDesc result = type == ScalarType.BOOL ? MASK : vectorOf(type);
     code.invokestatic(
         result, "fromArray", MethodTypeDesc.of(result, SPECIES, Slots.arrayOf(type), CD_int));

@@ -94,6 +94,8 @@ final class VectorCode implements LoopEmitter.Turn {
     keep(
         position,
         switch (term.op()) {
+          case Op.Argument argument when scalars.slots().of(argument).counts() ->
+              count(term.type(), scalars.slots().of(argument));
           case Op.Argument argument -> load(term.type(), argument);
           case Primitive primitive -> primitive(primitive, term);
           case Op.Shortcut _, Op.Escape _, Op.Check _, Op.Call _ ->
@@ -217,6 +219,15 @@ final class VectorCode implements LoopEmitter.Turn {
     if (ScalarCode.stored(type).asLoadable() == TypeKind.INT && wanted != TypeKind.INT) {
       code.conversion(TypeKind.INT, wanted);
     }
+  }
+
+  private ScalarType count(ScalarType type, Address address) {
+    api.species(type);
+    scalars.slots().offset(address);
+    fromInt(ScalarType.I32, type);
+    api.broadcast(type);
+    api.addLaneNumbers(type);
+    return type;
   }
 
   private ScalarType load(ScalarType type, Op.Argument argument) {
