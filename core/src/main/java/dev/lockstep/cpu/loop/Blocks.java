@@ -2,6 +2,8 @@ package dev.lockstep.cpu.loop;
 
 import dev.lockstep.plan.Operand;
 import dev.lockstep.scalar.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Copies two-dimensional blocks of one type, in whichever way suits their strides. */
@@ -18,6 +20,7 @@ public final class Blocks extends Tiered<Mover> {
   private static final int NARROW_SCALAR_BAND = 8;
 
   private final ScalarType type;
+  private final List<Interleaving> interleavings = new ArrayList<>();
   private @Nullable Mover scalar;
 
   /** The side of the squares that the vector form transposes. It is set before that form exists. */
@@ -26,6 +29,9 @@ public final class Blocks extends Tiered<Mover> {
   Blocks(ScalarType type, Vectorising vectorising) {
     super(type == ScalarType.BOOL ? Vectorising.NEVER : vectorising);
     this.type = type;
+    for (int planes = 2; planes <= Interleaving.MAX_PLANES && type != ScalarType.BOOL; planes++) {
+      interleavings.add(new Interleaving(type, planes, this, vectorising));
+    }
   }
 
   /** The parameters are those of {@link Mover#run}. */
@@ -46,6 +52,13 @@ public final class Blocks extends Tiered<Mover> {
       }
     } else if (rows > 1 && fromRowStep == 1 && toStep == 1 && columns >= SHORT_ROW) {
       transpose(source, from, fromStep, target, to, toRowStep, rows, columns);
+    } else if (fromRowStep == 1
+        && toStep == 1
+        && toRowStep == columns
+        && rows >= SHORT_ROW
+        && columns >= 2
+        && columns - 2 < interleavings.size()) {
+      interleavings.get(columns - 2).run(source, from, fromStep, target, to, rows);
     } else if (columns < SHORT_ROW && rows > columns) {
       scalar()
           .run(source, from, fromStep, fromRowStep, target, to, toStep, toRowStep, columns, rows);

@@ -4,6 +4,7 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_void;
 
+import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
@@ -53,6 +54,52 @@ final class MoverEmitter {
   static Mover transposing(ScalarType type, int side) {
     return HiddenClasses.implement(
         Mover.class, "VectorTranspose", RUN, code -> new MoverEmitter(code, type).squares(side));
+  }
+
+  /**
+   * A form for at least {@code lanes} rows of {@code planes} columns, whose source steps by 1 from
+   * row to row and whose target is dense.
+   */
+  static Mover interleaving(ScalarType type, int lanes, int planes) {
+    return HiddenClasses.implement(
+        Mover.class, "VectorWeave", RUN, code -> new MoverEmitter(code, type).weave(lanes, planes));
+  }
+
+  private void weave(int lanes, int planes) {
+    VectorApi api = new VectorApi(code, lanes);
+    code.iload(ROWS).ifThen(Opcode.IFEQ, CodeBuilder::return_);
+    countTo(
+        ROWS,
+        lanes,
+        rows -> {
+          int row = pulledBack(rows, ROWS, lanes);
+          for (int vector = 0; vector < planes; vector++) {
+            woven(api, lanes, planes, row, vector * lanes);
+            code.aload(TARGET).iload(row).loadConstant(planes).imul().iload(TO).iadd();
+            code.loadConstant(vector * lanes).iadd();
+            api.store(type);
+          }
+        });
+    code.return_();
+  }
+
+  /** Pushes the target's vector that starts {@code first} elements into a row. */
+  private void woven(VectorApi api, int lanes, int planes, int row, int first) {
+    // The picking sees the planes end to end, each between margins of a vector.
+    int pitch = 3 * lanes;
+    new Picking(
+            lanes,
+            lane -> (first + lane) % planes * pitch + lanes + (first + lane) / planes,
+            new Range(0, (long) planes * pitch))
+        .emit(
+            api,
+            type,
+            place -> {
+              api.species(type);
+              code.aload(SOURCE).iload(FROM_STEP).loadConstant(place / pitch).imul();
+              code.iload(FROM).iadd().iload(row).iadd().loadConstant(place % pitch - lanes).iadd();
+              api.load(type);
+            });
   }
 
   private void elements() {

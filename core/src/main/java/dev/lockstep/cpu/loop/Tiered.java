@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * slower than scalar code until the JIT's top tier has compiled it, so callers are not given that
  * form before {@link Warmup} has seen it run fast.
  */
-abstract sealed class Tiered<F> permits TieredSegment, Blocks, Multiplication {
+abstract sealed class Tiered<F> permits TieredSegment, Blocks, Interleaving, Multiplication {
   /** Elements that the scalar form handles before warming up is worth its cost. */
   private static final int BUSY = 200_000;
 

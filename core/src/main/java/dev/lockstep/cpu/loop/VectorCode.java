@@ -248,7 +248,7 @@ final class VectorCode implements LoopEmitter.Turn {
   /** Bools come as bytes. */
   private ScalarType loadNumbers(ScalarType type, Op.Argument argument) {
     ScalarType stored = numbersOf(type);
-    new StridedLoad(api.lanesOf(stored), scalars.slots().of(argument).step())
+    Picking.strided(api.lanesOf(stored), scalars.slots().of(argument).step())
         .emit(
             api,
             stored,
