@@ -14,6 +14,11 @@ final class ElementwiseTemplate implements Template {
   private final Kernel.Elementwise kernel;
   private final List<PieceTemplate> pieces = new ArrayList<>();
 
+  /** The one piece that goes first, since it writes over its neighbours; if there is one. */
+  private @Nullable JoinedRows joined;
+
+  private int inside = -1;
+
   /** The greatest offset that each piece or any before it writes. */
   private final long[] reached;
 
@@ -27,7 +32,15 @@ final class ElementwiseTemplate implements Template {
     this.remaining = new long[count];
     for (int i = 0; i < count; i++) {
       Layout place = kernel.pieces().get(i).place();
-      pieces.add(new PieceTemplate(kernel.pieces().get(i), kernel.results(), loops));
+      JoinedRows own = JoinedRows.of(kernel, kernel.pieces().get(i), loops);
+      if (own != null) {
+        joined = own;
+        inside = i;
+      }
+      pieces.add(
+          own != null
+              ? own.template()
+              : new PieceTemplate(kernel.pieces().get(i), kernel.results(), loops));
       reached[i] = Math.max(i == 0 ? 0 : reached[i - 1], place.offsetAt(place.shape().size() - 1));
     }
     for (int i = count - 1; i >= 0; i--) {
@@ -45,15 +58,27 @@ final class ElementwiseTemplate implements Template {
     }
     List<Runner> runners = new ArrayList<>();
     for (PieceTemplate piece : pieces) {
-      runners.add(piece.newRunner(memory));
+      runners.add(
+          joined != null && runners.size() == inside
+              ? joined.newRunner(memory)
+              : piece.newRunner(memory));
     }
     return new Runner() {
       @Override
       public void compute(long from, long to) {
-        for (int i = firstReaching(from); i < remaining.length && remaining[i] < to; i++) {
-          Layout place = kernel.pieces().get(i).place();
-          runners.get(i).compute(place.countBelow(from), place.countBelow(to));
+        if (inside >= 0) {
+          compute(inside, from, to);
         }
+        for (int i = firstReaching(from); i < remaining.length && remaining[i] < to; i++) {
+          if (i != inside) {
+            compute(i, from, to);
+          }
+        }
+      }
+
+      private void compute(int piece, long from, long to) {
+        Layout place = kernel.pieces().get(piece).place();
+        runners.get(piece).compute(place.countBelow(from), place.countBelow(to));
       }
 
       @Override

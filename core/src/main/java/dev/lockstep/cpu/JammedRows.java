@@ -35,6 +35,14 @@ final class JammedRows {
 
   /** Null where too little is shared. */
   static @Nullable JammedRows of(Kernel.Piece piece, List<Buffer> results, Loops loops) {
+    return suits(piece, results)
+        ? new JammedRows(
+            new PieceTemplate(piece.jammed(ROWS), results, loops),
+            piece.body().shape().strides()[0])
+        : null;
+  }
+
+  static boolean suits(Kernel.Piece piece, List<Buffer> results) {
     Fused body = piece.body();
     Shape shape = body.shape();
     if (shape.size() < MIN_SIZE
@@ -44,15 +52,10 @@ final class JammedRows {
         || piece.shifts().size() > 1
         || body.formula().cost() > MAX_COST
         || body.formula().canFail()) {
-      return null;
+      return false;
     }
-    Kernel.Piece rows = piece.jammed(ROWS);
-    boolean shares =
-        rows.body().streams().size() <= MAX_LOADS * ROWS * body.streams().size()
-            && body.streams().stream().allMatch(stream -> stream.layout().stride(0) != 0);
-    return shares
-        ? new JammedRows(new PieceTemplate(rows, results, loops), shape.strides()[0])
-        : null;
+    return piece.jammed(ROWS).body().streams().size() <= MAX_LOADS * ROWS * body.streams().size()
+        && body.streams().stream().allMatch(stream -> stream.layout().stride(0) != 0);
   }
 
   String note() {

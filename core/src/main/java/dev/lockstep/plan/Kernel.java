@@ -159,6 +159,23 @@ public sealed interface Kernel {
               .toList());
     }
 
+    /** With its rows as one run, gaps and all; or null, if its operands do not lie as it does. */
+    public @Nullable Piece joined() {
+      long pitch = place.stride(place.shape().rank() - 2);
+      Layout run = place.joined(pitch);
+      List<Operand> operands = new ArrayList<>();
+      for (Operand operand : body.operands()) {
+        Layout own = operand.layout().joined(pitch);
+        if (own == null || operand.isTable()) {
+          return null;
+        }
+        operands.add(operand.with(own));
+      }
+      return run == null
+          ? null
+          : new Piece(new Fused(run.shape(), body.formula(), operands), run, shifts);
+    }
+
     static Fused largest(List<Piece> pieces) {
       return pieces.stream()
           .map(Piece::body)

@@ -74,6 +74,22 @@ public final class Layout {
     return new Layout(shape.with(0, times), start, repeated);
   }
 
+  /**
+   * Its last two axes as one that takes in the gaps between rows; or null, unless rows are {@code
+   * pitch} apart or all the same element.
+   */
+  @Nullable Layout joined(long pitch) {
+    int last = strides.length - 1;
+    if ((strides[last] != 0 && strides[last] != 1) || strides[last - 1] != pitch * strides[last]) {
+      return null;
+    }
+    long[] extents = Arrays.copyOf(shape.toArray(), last);
+    long[] steps = Arrays.copyOf(strides, last);
+    extents[last - 1] = (shape.extent(last - 1) - 1) * pitch + shape.extent(last);
+    steps[last - 1] = strides[last];
+    return new Layout(Shape.of(extents), start, steps);
+  }
+
   /** Whether it walks a box of a dense array, with the axes in their order. */
   boolean isBoxIn(Shape whole) {
     long[] dense = whole.strides();
