@@ -55,7 +55,7 @@ final class PieceTemplate {
     this.strips = new Strips(body, loops, place);
     this.sources = strips.sources;
     this.scatters = (place.step != 1 && size > 1) || place.row < strips.boundary;
-    
+
     boolean moves =
         body.isCopy()
             && body.operands().getFirst().buffer() != null
@@ -65,7 +65,7 @@ final class PieceTemplate {
       int slot = strips.slots() + i;
       stores.add(
           new Address(slot, 0, false, scatters ? slot : strips.slots() + i % results.size(), 1));
- }
+    }
     this.loop = moves ? null : loops.get(body.formula(), sources.addresses(0), stores);
     boolean inPlace =
         !scatters && (loop == null || (!loop.usesScratch() && sources.gathered() == 0));
@@ -75,7 +75,8 @@ final class PieceTemplate {
             .toArray(Walk[]::new);
     boolean steps =
         inPlace
-            && sources.list().stream().allMatch(source -> source.buffer() != null || source.counts())
+            && sources.list().stream()
+                .allMatch(source -> source.buffer() != null || source.counts())
             && Arrays.stream(walks).allMatch(walk -> walk.row % strips.boundary == 0);
     this.rowSteps =
         steps

@@ -64,10 +64,18 @@ final class Reader {
   private int gather(long position, int count) {
     boolean inOneRow = walk.isInOneRow(position, count);
     long wanted = inOneRow ? walk.offsetAt(position) : position % walk.period;
-    if (buffer == null && wanted != key && !inOneRow && !keyIsOffset && count <= stripCount && strips != null
+    if (buffer == null
+        && wanted != key
+        && !inOneRow
+        && !keyIsOffset
+        && count <= stripCount
+        && strips != null
         && walk.recount(key, wanted, stripCount, strips)) {
       key = wanted;
-    } else if (count > stripCount || wanted < key || wanted >= key + rows || inOneRow != keyIsOffset) {
+    } else if (count > stripCount
+        || wanted < key
+        || wanted >= key + rows
+        || inOneRow != keyIsOffset) {
       boolean ahead = maxRows > 1 && inOneRow && buffer != null && !memory.isWindow(buffer);
       rows = ahead ? (int) Math.min(maxRows, walk.adjacentRows(position)) : 1;
       key = wanted;

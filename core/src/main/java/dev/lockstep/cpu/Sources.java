@@ -70,8 +70,12 @@ final class Sources {
       int distance =
           source.access() == Access.GATHERED ? source.shifts().indexOf(shift) * Bank.PITCH : shift;
       addresses[index] =
-          new Address(slot, distance, source.access() == Access.UNIFORM, arrayOf(slot),
- source.access() == Access.DIRECT ? (int) source.walk().step : 1);
+          new Address(
+              slot,
+              distance,
+              source.access() == Access.UNIFORM,
+              arrayOf(slot),
+              source.access() == Access.DIRECT ? (int) source.walk().step : 1);
       gathered += source.access() == Access.GATHERED || source.access() == Access.EITHER ? 1 : 0;
     }
   }

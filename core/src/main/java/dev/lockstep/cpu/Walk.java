@@ -160,7 +160,8 @@ final class Walk {
 
   /** Turns the offsets from one position into those from another, if a number is all they lack. */
   boolean recount(long before, long position, int count, Object strip) {
-    if (layout.shape().rank() != 2 || (position - before) % row != 0
+    if (layout.shape().rank() != 2
+        || (position - before) % row != 0
         || Math.max(before, position) + count > period) {
       return false;
     }

@@ -33,6 +33,9 @@ final class Tiler {
   private static final int MAX_FEEDERS = 32;
   private static final int MIN_TILES = 4;
 
+  /** With so many to share out, tiles with feeders double, which halves the work between them. */
+  private static final int MANY_TILES = 128;
+
   /** Results per tile of a reduction that vectorises across them. */
   private static final int MIN_ACROSS = 1024;
 
@@ -88,7 +91,8 @@ final class Tiler {
     }
     List<Kernel> feeders = new ArrayList<>(stage.feeders());
     feeders.addFirst(kernel);
-    Stage smallest = tiled(feeders, stage.root(), TILE);
+    long fewest = kernel.evaluations() >= MANY_TILES * TILE ? 2 * TILE : TILE;
+    Stage smallest = tiled(feeders, stage.root(), fewest);
     boolean isInOrder = !smallest.splitsReduction() && smallest.scanOrder() == null;
     Stage sliding = isInOrder && smallest.tiles() >= MIN_TILES ? Halo.kept(smallest) : null;
     if (sliding != null) {
@@ -97,7 +101,7 @@ final class Tiler {
     }
     Stage best = null;
     double least = Double.MAX_VALUE;
-    for (long work = TILE; work <= MAX_TILE; work *= 2) {
+    for (long work = fewest; work <= MAX_TILE; work *= 2) {
       Stage candidate = tiled(feeders, stage.root(), work);
       double[] repetitions = repetitions(candidate);
       // Few tiles keep threads idle, which is worth it only if they skip most of the work.

@@ -247,7 +247,7 @@ public final class Expr {
   }
 
   /** The same with a mask, for scalar code in which the condition cannot be foreseen. */
-  Expr selectWithoutBranch(Expr yes, Expr no) {
+  public Expr selectWithoutBranch(Expr yes, Expr no) {
     if (yes.type().isFloat()) {
       return selectWithoutBranch(yes.bits(), no.bits()).asFloat();
     }

@@ -21,7 +21,13 @@ import java.util.function.UnaryOperator;
  * @param isExact whether it gives the same result however its elements are grouped
  */
 public record Monoid(
-    String name, Formula identity, Steps steps, Formula merge, Formula finish, boolean commutes, boolean isExact)
+    String name,
+    Formula identity,
+    Steps steps,
+    Formula merge,
+    Formula finish,
+    boolean commutes,
+    boolean isExact)
     implements Serializable {
 
   /**
@@ -57,7 +63,7 @@ public record Monoid(
         paired(state, state, merge),
         Formula.of(state, finish),
         true,
- hasNoFloats(state));
+        hasNoFloats(state));
   }
 
   /**
@@ -82,7 +88,8 @@ public record Monoid(
         paired(
             joined(state, state), elements, (s, x) -> operator.on(joined(s, tail(x, 2 * width)))),
         Formula.of(state, s -> s),
-        Symmetry.commutes(operator), hasNoFloats(state));
+        Symmetry.commutes(operator),
+        hasNoFloats(state));
   }
 
   /** With some parts of its state for results, so that they can be merged elsewhere. */
@@ -93,7 +100,8 @@ public record Monoid(
         steps,
         merge,
         Formula.of(state(), state -> Formula.pick(state, parts)),
-        commutes, isExact);
+        commutes,
+        isExact);
   }
 
   /** For one that picks an element, and so rounds nothing. */
@@ -114,7 +122,8 @@ public record Monoid(
         new Steps(steps.any, Steps.MAX_HEAD, later, later),
         merge,
         finish,
-        commutes, isExact);
+        commutes,
+        isExact);
   }
 
   /** With a cheaper step, of the same result, for elements that follow the first in order. */
@@ -125,7 +134,8 @@ public record Monoid(
         new Steps(steps.any, 1, steps.any, paired(state(), elements, step)),
         merge,
         finish,
-        commutes, isExact);
+        commutes,
+        isExact);
   }
 
   /** A monoid with parameters takes its identity from them. */
@@ -172,7 +182,8 @@ public record Monoid(
             }),
         Formula.of(
             state, s -> joined(finish.on(s.subList(0, width)), other.finish.on(tail(s, width)))),
-        commutes && other.commutes, isExact && other.isExact);
+        commutes && other.commutes,
+        isExact && other.isExact);
   }
 
   private static Formula paired(

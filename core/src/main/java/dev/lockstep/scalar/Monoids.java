@@ -182,7 +182,8 @@ public enum Monoids {
                             ? best.get(0).isNaN().select(best.get(1).constant(-1), best.get(1))
                             : best.get(1))
                         .to(ScalarType.I64)))
-        .withOrderedStep(types, (best, x) -> pick(beats.apply(x.get(0), best.get(0)), x, best)).exact();
+        .withOrderedStep(types, (best, x) -> pick(beats.apply(x.get(0), best.get(0)), x, best))
+        .exact();
   }
 
   private static List<Expr> pick(Expr condition, List<Expr> yes, List<Expr> no) {

@@ -3,6 +3,7 @@ package dev.lockstep.cpu;
 import static dev.lockstep.Lockstep.abs;
 import static dev.lockstep.Lockstep.arange;
 import static dev.lockstep.Lockstep.array;
+import static dev.lockstep.Lockstep.bincount;
 import static dev.lockstep.Lockstep.concatenate;
 import static dev.lockstep.Lockstep.copysign;
 import static dev.lockstep.Lockstep.cos;
@@ -52,6 +53,31 @@ class EdgeCasesTest {
     NdArray x = rng(1).random(128, 2048).eval();
     assertSameAsOnACopy(() -> exp(x), a -> a.plus(a.with("-1", 0).flip(1)));
     assertSameAsOnACopy(() -> exp(x), a -> a.plus(concatenate(a, zeros(1, 2048)).get(":-1, ::-1")));
+  }
+
+  @Test
+  void edgesSurviveAnInsideThatIsComputedStraightThroughThem() {
+    NdArray x = rng(1).random(3, 400, 130).eval();
+    NdArray inside = x.get(":, 1:-1, 1:-1").plus(x.get(":, 2:, 2:"));
+    double[] given = x.toDoubleArray();
+    NdArray framed = concatenate(List.of(x.get(":, 1:-1, :1"), inside, x.get(":, 1:-1, -1:")), 2);
+    double[] found = framed.toDoubleArray();
+    double[] expected = new double[found.length];
+    for (int i = 0; i < found.length; i++) {
+      int at = i + 130 * (1 + 2 * (i / (398 * 130)));
+      expected[i] = i % 130 % 129 == 0 ? given[at] : given[at] + given[at + 131];
+    }
+    assertThat(found).isEqualTo(expected);
+  }
+
+  @Test
+  void bytesThatAreCountedInPairs() {
+    NdArray bytes = rng(1).integers(0, 256, 600_003).astype(DType.U8).eval();
+    long[] expected = new long[256];
+    for (int value : bytes.astype(DType.I32).toIntArray()) {
+      expected[value]++;
+    }
+    assertThat(bincount(bytes, 256).toLongArray()).isEqualTo(expected);
   }
 
   @Test

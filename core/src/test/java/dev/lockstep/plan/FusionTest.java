@@ -90,6 +90,6 @@ class FusionTest {
 
   @Test
   void explainNamesWhatIsGathered() {
-    assertThat(X.get(":, ::2").plus(1).explain()).contains("1 of 2 operands gathered first");
+    assertThat(X.get(":, ::5").plus(1).explain()).contains("1 of 2 operands gathered first");
   }
 }

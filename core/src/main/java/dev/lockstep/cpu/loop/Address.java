@@ -6,8 +6,8 @@ package dev.lockstep.cpu.loop;
  * instruction.
  *
  * @param uniform whether it is one element for the whole strip
-  * @param array the slot whose array it uses: its own, or an earlier one that always has the same; or
- *     {@link #NO_ARRAY}
+ * @param array the slot whose array it uses: its own, or an earlier one that always has the same;
+ *     or {@link #NO_ARRAY}
  * @param step the distance from each element to the next, which is 1 for a result
  */
 public record Address(int slot, int distance, boolean uniform, int array, int step) {
@@ -35,8 +35,9 @@ public record Address(int slot, int distance, boolean uniform, int array, int st
 
   public Address movedBy(int slots) {
     return new Address(slot + slots, distance, uniform, counts() ? NO_ARRAY : array + slots, step);
-}
+  }
 
-boolean counts() { return array == NO_ARRAY;
+  boolean counts() {
+    return array == NO_ARRAY;
   }
 }

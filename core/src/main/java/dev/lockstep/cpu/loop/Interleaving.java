@@ -32,7 +32,17 @@ final class Interleaving extends Tiered<Mover> {
       first = Math.clamp(lanes - (from + Math.min(0, farthest)), 0, count);
       end = Math.clamp(Array.getLength(source) - lanes - (from + Math.max(0, farthest)), 0, count);
       if (end - first >= lanes) {
-        vector.run(source, from + first, 1, apart, target, to + first * planes, planes, 1, end - first, planes);
+        vector.run(
+            source,
+            from + first,
+            1,
+            apart,
+            target,
+            to + first * planes,
+            planes,
+            1,
+            end - first,
+            planes);
       } else {
         end = first;
       }

@@ -190,7 +190,7 @@ final class MoverEmitter {
         if ((i & bit) == 0) {
           blend(api, vectors[i + bit], vectors[i], bit);
           int partner = bit;
-api.permute(type, lane -> lane ^ partner);
+          api.permute(type, lane -> lane ^ partner);
           code.astore(swapped);
           blend(api, vectors[i], swapped, bit);
           code.astore(vectors[i]);

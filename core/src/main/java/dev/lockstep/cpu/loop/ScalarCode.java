@@ -89,7 +89,8 @@ final class ScalarCode implements LoopEmitter.Turn {
         slots.offset(slots.of(argument));
         convert(ScalarType.I32, term.type());
       }
-      case Op.Argument argument -> { slots.address(argument);
+      case Op.Argument argument -> {
+        slots.address(argument);
         load(term.type());
       }
       case Op.Lookup _ -> lookup(term);

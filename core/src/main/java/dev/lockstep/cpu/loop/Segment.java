@@ -155,6 +155,29 @@ record Segment(Formula formula, List<Address> arguments, List<Address> results, 
     return with(general);
   }
 
+  /**
+   * For the scalar form. The JIT always branches to choose a float, and where a map asks which of
+   * two values is less, the data often gives no pattern.
+   */
+  Segment withFewerBranches() {
+    if (!(storing instanceof Storing.InPlace) || terms().stream().noneMatch(this::choosesByOrder)) {
+      return this;
+    }
+    return with(
+        formula.rewrite((builder, term, x) ->
+            choosesByOrder(term)
+                ? x.get(0).selectWithoutBranch(x.get(1), x.get(2))
+                : builder.add(term.op(), term.type(), x)));
+  }
+
+  private boolean choosesByOrder(Term term) {
+    if (term.op() != Primitive.SELECT || !term.type().isFloat()) {
+      return false;
+    }
+    Op condition = terms().get(term.operands().getFirst()).op();
+    return condition == Primitive.LT || condition == Primitive.LE;
+  }
+
   boolean hasShortcuts() {
     return formula.has(op -> op instanceof Op.Shortcut);
   }

@@ -38,7 +38,9 @@ final class Slots {
     segment
         .usedAddresses()
         .forEach((address, type) -> {
-          if (!address.counts()) {arrays.computeIfAbsent(address.array(), slot -> unpackArray(slot, type));}
+          if (!address.counts()) {
+            arrays.computeIfAbsent(address.array(), slot -> unpackArray(slot, type));
+          }
           offsets.computeIfAbsent(address.slot(), this::unpackOffset);
         });
   }

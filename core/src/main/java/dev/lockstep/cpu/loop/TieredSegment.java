@@ -54,12 +54,18 @@ final class TieredSegment extends Tiered<Body> implements Pass {
     this.perTurn = segment.formula().cost() + segment.arguments().size() + segment.results().size();
     boolean maps =
         segment.storing() instanceof Storing.InPlace && !segment.formula().has(Op::isGuard);
-    this.sources = segment.arguments().stream().filter(each -> !each.counts()).mapToInt(Address::array).distinct().toArray();
+    this.sources =
+        segment.arguments().stream()
+            .filter(each -> !each.counts())
+            .mapToInt(Address::array)
+            .distinct()
+            .toArray();
     this.targets =
         segment.results().stream().filter(_ -> maps).mapToInt(Address::array).distinct().toArray();
     this.general =
         segment.hasShortcuts() ? new TieredSegment(segment.general(), vectorising) : null;
-    this.scalar = general != null ? general.scalar : LoopEmitter.scalar(segment);
+    this.scalar =
+        general != null ? general.scalar : LoopEmitter.scalar(segment.withFewerBranches());
   }
 
   @Override
@@ -206,7 +212,9 @@ final class TieredSegment extends Tiered<Body> implements Pass {
     segment
         .usedAddresses()
         .forEach((address, type) -> {
-          if (type == ScalarType.REFERENCE || address.counts() || frame.arrays[address.array()] != null) {
+          if (type == ScalarType.REFERENCE
+              || address.counts()
+              || frame.arrays[address.array()] != null) {
             // Without its function, a call is skipped: users' code must never see made-up data.
             return;
           }

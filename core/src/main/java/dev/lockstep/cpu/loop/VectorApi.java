@@ -198,10 +198,12 @@ final class VectorApi {
 
   /** From a vector. */
   void addLaneNumbers(ScalarType type) {
-    code.iconst_1().invokevirtual(vectorOf(type), "addIndex", MethodTypeDesc.of(vectorOf(type), CD_int));
+    code.iconst_1()
+        .invokevirtual(vectorOf(type), "addIndex", MethodTypeDesc.of(vectorOf(type), CD_int));
   }
 
-  /** From species, array and index. */ void load(ScalarType type) {
+  /** From species, array and index. */
+  void load(ScalarType type) {
     ClassDesc result = type == ScalarType.BOOL ? MASK : vectorOf(type);
     code.invokestatic(
         result, "fromArray", MethodTypeDesc.of(result, SPECIES, Slots.arrayOf(type), CD_int));

@@ -10,10 +10,11 @@ import java.util.List;
 /** A histogram of bytes. Counting them in pairs halves the stores, which are what limits it. */
 record ByteCounter(int size) implements TunedRoutine {
   private static final int VALUES = 256;
+  private static final int STAGGERS = 16;
   private static final int BLOCK = 1 << 18;
 
   /** Below this, clearing and adding up the pairs takes longer than they save. */
-  private static final int MIN_PAIRED = 1 << 20;
+  private static final int MIN_PAIRED = 1 << 18;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -60,16 +61,33 @@ record ByteCounter(int size) implements TunedRoutine {
     for (int at = from; at < end; at += Math.min(BLOCK, end - at)) {
       countPairs(bytes, at, at + Math.min(BLOCK, end - at), pairs);
     }
-    for (int high = 0; high < VALUES; high++) {
-      int sum = 0;
-      for (int low = 0; low < VALUES; low++) {
-        int count = pairs[(int) staggered(high * VALUES + low)];
-        sum += count;
-        counts[low] += count;
-      }
-      counts[VALUES + high] += sum;
-    }
+    addUp(pairs, counts);
     return end;
+  }
+
+  /** Rows that are staggered alike are added as they lie, in loops that the JIT can vectorise. */
+  private static void addUp(int[] pairs, int[] counts) {
+    int[] row = new int[VALUES];
+    int[][] columns = new int[STAGGERS][VALUES];
+    for (int high = 0; high < VALUES; high++) {
+      System.arraycopy(pairs, high * VALUES, row, 0, VALUES);
+      counts[VALUES + high] += add(row, columns[high / 4 % STAGGERS]);
+    }
+    for (int stagger = 0; stagger < STAGGERS; stagger++) {
+      for (int low = 0; low < VALUES; low++) {
+        counts[low] += columns[stagger][(int) staggered(4 * stagger * VALUES + low) % VALUES];
+      }
+    }
+  }
+
+  /** Gives the row's own sum. */
+  private static int add(int[] row, int[] sums) {
+    int sum = 0;
+    for (int i = 0; i < VALUES; i++) {
+      sums[i] += row[i];
+      sum += row[i];
+    }
+    return sum;
   }
 
   /**
