@@ -33,7 +33,7 @@ final class Tiler {
   private static final int MAX_FEEDERS = 32;
   private static final int MIN_TILES = 4;
 
-  /** With so many to share out, tiles with feeders double, which halves the work between them. */
+  /** With so many to share out, tiles of narrow feeders double, to halve the work between them. */
   private static final int MANY_TILES = 128;
 
   /** Results per tile of a reduction that vectorises across them. */
@@ -91,7 +91,8 @@ final class Tiler {
     }
     List<Kernel> feeders = new ArrayList<>(stage.feeders());
     feeders.addFirst(kernel);
-    long fewest = kernel.evaluations() >= MANY_TILES * TILE ? 2 * TILE : TILE;
+    boolean isNarrow = feeders.stream().flatMap(each -> each.results().stream()).allMatch(result -> result.type().bytes() < Long.BYTES);
+    long fewest = isNarrow && kernel.evaluations() >= MANY_TILES * TILE ? 2 * TILE : TILE;
     Stage smallest = tiled(feeders, stage.root(), fewest);
     boolean isInOrder = !smallest.splitsReduction() && smallest.scanOrder() == null;
     Stage sliding = isInOrder && smallest.tiles() >= MIN_TILES ? Halo.kept(smallest) : null;
@@ -246,7 +247,20 @@ final class Tiler {
       }
       tile = inWholeRows(shape, tile, feeders.isEmpty() ? tile : 2 * tile);
     }
-    return new Stage(feeders, root, Math.min(tile, shape.size()));
+    return new Stage(feeders, root, Math.min(inWholeBands(tile, shape, feeders), shape.size()));
+  }
+
+  /** Threads that met inside a product's band of rows would both compute it. */
+  private static long inWholeBands(long tile, Shape shape, List<Kernel> feeders) {
+    for (Kernel feeder : feeders) {
+      Shape own = feeder.results().getFirst().shape();
+      if (feeder instanceof Kernel.Product && shape.size() % (own.size() / own.extent(2)) == 0) {
+        long rows = own.size() / own.extent(2);
+        long band = shape.size() / rows * (feeder.quantum() / own.extent(2));
+        return Math.ceilDiv(tile, band) * band;
+      }
+    }
+    return tile;
   }
 
   /** Rounds a tile to a multiple of the longest trailing block of axes within {@code limit}. */

@@ -46,7 +46,10 @@ public final class Blocks extends Tiered<Mover> {
       int toStep,
       int rows,
       int columns) {
-    if (fromStep == 1 && toStep == 1 && (columns >= SHORT_ROW || rows == 1)) {
+    if (fromRowStep == 0 && toStep == 1 && toRowStep == columns && rows > 2 && columns < SHORT_ROW ) {
+      copy(source, from, 0, fromStep, target, to, columns, 1, 1, columns);
+      repeat(target, to, columns, rows * columns);
+    } else if (fromStep == 1 && toStep == 1 && (columns >= SHORT_ROW || rows == 1)) {
       for (int row = 0; row < rows; row++) {
         System.arraycopy(source, from + row * fromRowStep, target, to + row * toRowStep, columns);
       }
@@ -65,6 +68,14 @@ public final class Blocks extends Tiered<Mover> {
     } else {
       scalar()
           .run(source, from, fromRowStep, fromStep, target, to, toRowStep, toStep, rows, columns);
+    }
+  }
+
+  /** Fills {@code count} elements with copies of the first {@code given}, by doubling. */
+  
+  static void repeat(Object array, int from, int given, int count) {
+    for (int filled = given; filled < count; filled += Math.min(filled, count - filled)) {
+      System.arraycopy(array, from, array, from + filled, Math.min(filled, count - filled));
     }
   }
 

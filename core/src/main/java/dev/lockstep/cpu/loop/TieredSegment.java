@@ -222,9 +222,7 @@ final class TieredSegment extends Tiered<Body> implements Pass {
           if (type != ScalarType.BOOL) {
             Array.setByte(array, 0, (byte) 1);
           }
-          for (int filled = 1; filled < length; filled *= 2) {
-            System.arraycopy(array, 0, array, filled, Math.min(filled, length - filled));
-          }
+          Blocks.repeat(array, 0, 1, length);
           frame.set(address.array(), array, 0);
         });
     Arrays.fill(frame.offsets, count);
