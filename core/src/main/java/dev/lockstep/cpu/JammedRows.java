@@ -48,6 +48,8 @@ final class JammedRows {
     if (shape.size() < MIN_SIZE
         || shape.rank() < 2
         || shape.extent(0) < ROWS
+        || shape.strides()[0] < Strips.LONG_ROW
+        || body.streams().isEmpty()
         || results.size() > 1
         || piece.shifts().size() > 1
         || body.formula().cost() > MAX_COST

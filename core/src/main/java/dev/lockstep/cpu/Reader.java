@@ -64,18 +64,16 @@ final class Reader {
   private int gather(long position, int count) {
     boolean inOneRow = walk.isInOneRow(position, count);
     long wanted = inOneRow ? walk.offsetAt(position) : position % walk.period;
-    if (buffer == null
-        && wanted != key
+    boolean isAlike = count <= stripCount && inOneRow == keyIsOffset;
+    if (isAlike && wanted >= key && wanted < key + rows) {
+      return (int) (wanted - key) * Bank.PITCH;
+    }
+    if (isAlike
+        && buffer == null
         && !inOneRow
-        && !keyIsOffset
-        && count <= stripCount
-        && strips != null
-        && walk.recount(key, wanted, stripCount, strips)) {
+        && walk.recount(key, wanted, stripCount, Objects.requireNonNull(strips))) {
       key = wanted;
-    } else if (count > stripCount
-        || wanted < key
-        || wanted >= key + rows
-        || inOneRow != keyIsOffset) {
+    } else {
       boolean ahead = maxRows > 1 && inOneRow && buffer != null && !memory.isWindow(buffer);
       rows = ahead ? (int) Math.min(maxRows, walk.adjacentRows(position)) : 1;
       key = wanted;
@@ -83,7 +81,7 @@ final class Reader {
       stripCount = count;
       fill(position, count, inOneRow);
     }
-    return (int) (wanted - key) * Bank.PITCH;
+    return 0;
   }
 
   private void fill(long position, int count, boolean inOneRow) {

@@ -10,6 +10,7 @@ import dev.lockstep.plan.Layout;
  */
 final class Walk {
   private static final int ROWS_TOGETHER = 8;
+  private static final int SHORT_ROW = 16;
 
   final Layout layout;
 
@@ -181,6 +182,18 @@ final class Walk {
 
   /** Writes the offsets themselves to a strip of I32 or I64. */
   void count(long position, int count, Object strip) {
+    if (strip instanceof int[] ints && layout.shape().rank() == 2 && row < SHORT_ROW) {
+      int known = (int) Math.min(row, count);
+      countByRows(position, known, ints);
+      for (int i = known, by = (int) rowStep; i < count; i++) {
+        ints[i] = ints[i - known] + by;
+      }
+    } else {
+      countByRows(position, count, strip);
+    }
+  }
+
+  private void countByRows(long position, int count, Object strip) {
     for (int done = 0; done < count; ) {
       int end = done + (int) Math.min(row - (position + done) % row, count - done);
       long first = offsetAt(position + done) - done * step;

@@ -91,7 +91,10 @@ final class Tiler {
     }
     List<Kernel> feeders = new ArrayList<>(stage.feeders());
     feeders.addFirst(kernel);
-    boolean isNarrow = feeders.stream().flatMap(each -> each.results().stream()).allMatch(result -> result.type().bytes() < Long.BYTES);
+    boolean isNarrow =
+        feeders.stream()
+            .flatMap(each -> each.results().stream())
+            .allMatch(result -> result.type().bytes() < Long.BYTES);
     long fewest = isNarrow && kernel.evaluations() >= MANY_TILES * TILE ? 2 * TILE : TILE;
     Stage smallest = tiled(feeders, stage.root(), fewest);
     boolean isInOrder = !smallest.splitsReduction() && smallest.scanOrder() == null;
@@ -232,12 +235,7 @@ final class Tiler {
     }
     long tile = Math.max(1, (long) ((double) Math.min(work, share) / evaluations * shape.size()));
     if (root instanceof Kernel.Reduction reduction) {
-      long inner = reduction.order().inner();
-      boolean wholeRounds = reduction.order().lanes() > 1 || inner <= MIN_ACROSS;
-      tile =
-          wholeRounds
-              ? Math.ceilDiv(tile, inner) * inner
-              : Math.ceilDiv(tile, MIN_ACROSS) * MIN_ACROSS;
+      tile = inWholeGroups(tile, reduction.order());
     } else if (!(root instanceof Kernel.Elementwise)
         || (root.quantum() > 1 && root.quantum() * MIN_TILES <= shape.size())) {
       tile = Math.ceilDiv(tile, root.quantum()) * root.quantum();
@@ -247,17 +245,29 @@ final class Tiler {
       }
       tile = inWholeRows(shape, tile, feeders.isEmpty() ? tile : 2 * tile);
     }
-    return new Stage(feeders, root, Math.min(inWholeBands(tile, shape, feeders), shape.size()));
+    return new Stage(feeders, root, Math.min(suitingFeeders(tile, shape, feeders), shape.size()));
   }
 
-  /** Threads that met inside a product's band of rows would both compute it. */
-  private static long inWholeBands(long tile, Shape shape, List<Kernel> feeders) {
+  /** Rounds a number of a reduction's results up to as many as it takes side by side. */
+  private static long inWholeGroups(long tile, ReductionOrder order) {
+    long group = order.lanes() > 1 || order.inner() <= MIN_ACROSS ? order.inner() : MIN_ACROSS;
+    return Math.ceilDiv(tile, group) * group;
+  }
+
+  /**
+   * Threads that met inside a product's band of rows would both compute it, and a reduction down
+   * columns needs many at once.
+   */
+  private static long suitingFeeders(long tile, Shape shape, List<Kernel> feeders) {
     for (Kernel feeder : feeders) {
       Shape own = feeder.results().getFirst().shape();
       if (feeder instanceof Kernel.Product && shape.size() % (own.size() / own.extent(2)) == 0) {
         long rows = own.size() / own.extent(2);
         long band = shape.size() / rows * (feeder.quantum() / own.extent(2));
         return Math.ceilDiv(tile, band) * band;
+      }
+      if (feeder instanceof Kernel.Reduction reduction && own.size() == shape.size()) {
+        return inWholeGroups(tile, reduction.order());
       }
     }
     return tile;

@@ -46,7 +46,11 @@ public final class Blocks extends Tiered<Mover> {
       int toStep,
       int rows,
       int columns) {
-    if (fromRowStep == 0 && toStep == 1 && toRowStep == columns && rows > 2 && columns < SHORT_ROW ) {
+    if (fromRowStep == 0
+        && toStep == 1
+        && toRowStep == columns
+        && rows > 2
+        && columns < SHORT_ROW) {
       copy(source, from, 0, fromStep, target, to, columns, 1, 1, columns);
       repeat(target, to, columns, rows * columns);
     } else if (fromStep == 1 && toStep == 1 && (columns >= SHORT_ROW || rows == 1)) {
@@ -72,7 +76,6 @@ public final class Blocks extends Tiered<Mover> {
   }
 
   /** Fills {@code count} elements with copies of the first {@code given}, by doubling. */
-  
   static void repeat(Object array, int from, int given, int count) {
     for (int filled = given; filled < count; filled += Math.min(filled, count - filled)) {
       System.arraycopy(array, from, array, from + filled, Math.min(filled, count - filled));
