@@ -70,35 +70,38 @@ final class Evaluator {
 
   /** The graph below the roots, after keeping what is being asked for a second time. */
   private static Snapshot snapshot(List<Value> roots) {
-    Snapshot snapshot = afterLoops(roots);
+    Snapshot snapshot = afterCompanions(roots);
     return keep(Retention.worthKeeping(snapshot, List.of(), Value::wasPassedThrough))
         ? Snapshot.of(List.of(), roots)
         : snapshot;
   }
 
-  /** The graph below the roots, once its loops have run and all their results are kept. */
-  private static Snapshot afterLoops(List<Value> roots) {
-    Deque<List<Value>> loops = new ArrayDeque<>(0);
-    Snapshot snapshot = unlessItHasLoops(roots, loops);
-    while (!loops.isEmpty()) {
-      runOnce(loops.remove());
+  /**
+   * The graph below the roots, once its loops and transforms have run and their results are kept.
+   */
+  private static Snapshot afterCompanions(List<Value> roots) {
+    Deque<List<Value>> groups = new ArrayDeque<>(0);
+    Snapshot snapshot = unlessItHasCompanions(roots, groups);
+    while (!groups.isEmpty()) {
+      runOnce(groups.remove());
     }
     return snapshot != null ? snapshot : Snapshot.of(List.of(), roots);
   }
 
   /**
-   * Lists the loops instead, since a snapshot would hold on to the results of a whole chain of
+   * Lists their groups instead, since a snapshot would hold on to the results of a whole chain of
    * them.
    */
-  private static @Nullable Snapshot unlessItHasLoops(List<Value> roots, Deque<List<Value>> loops) {
+  private static @Nullable Snapshot unlessItHasCompanions(
+      List<Value> roots, Deque<List<Value>> groups) {
     Snapshot snapshot = Snapshot.of(List.of(), roots);
     for (Value value : snapshot.values()) {
       List<Value> results = value.companions();
       if (!results.isEmpty()) {
-        loops.add(results);
+        groups.add(results);
       }
     }
-    return loops.isEmpty() ? snapshot : null;
+    return groups.isEmpty() ? snapshot : null;
   }
 
   private static void runOnce(List<Value> results) {
@@ -120,7 +123,7 @@ final class Evaluator {
     if (values.isEmpty()) {
       return false;
     }
-    Snapshot snapshot = afterLoops(values);
+    Snapshot snapshot = afterCompanions(values);
     try {
       compute(snapshot, values);
       return true;

@@ -117,8 +117,8 @@ final class Fourier {
   }
 
   /**
-   * Transforms the third of four axes, whose length must be {@link #smooth} and more than 1. Each
-   * index of the first axis is worked through on its own, so it can stay in cache.
+   * Transforms the third of four axes, whose length must be a product of the radices. Each index of
+   * the first axis is worked through on its own, so it can stay in cache.
    *
    * @return both parts, along a new second axis
    */
@@ -201,7 +201,7 @@ final class Fourier {
         .times(chirp);
   }
 
-  /** The least length from this one on that needs no chirp. */
+  /** The least length from this one on with no factors but 2, 3 and 5. */
   static long smooth(long length) {
     long best = Long.MAX_VALUE;
     for (long fives = 1; fives < 2 * length; fives *= 5) {

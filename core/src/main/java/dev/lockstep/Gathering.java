@@ -35,7 +35,7 @@ final class Gathering {
         "take",
         "take",
         x.type(),
-        List.of(Mapping.table(x), positions),
+        List.of(Parameters.table(x), positions),
         e -> e.get(0).lookup(x.type(), e.get(1)));
   }
 
@@ -85,7 +85,7 @@ final class Gathering {
       throw new IndexOutOfBoundsException(name + ": no index is in range for length 0");
     }
     ScalarType type = indices.type() == ScalarType.I64 ? ScalarType.I64 : ScalarType.I32;
-    NdArray length = Mapping.parameter(HeapStorage.length(Shape.of(extent)));
+    NdArray length = Parameters.of(HeapStorage.length(Shape.of(extent)));
     return Elementwise.cached(
         name,
         List.of(name, "index"),

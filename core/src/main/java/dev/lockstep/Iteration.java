@@ -109,9 +109,9 @@ public final class Iteration {
     List<NdArray> operands =
         new ArrayList<>(
             List.of(
-                Mapping.parameter(limit == UNSET ? Long.MAX_VALUE : limit),
+                Parameters.of(limit == UNSET ? Long.MAX_VALUE : limit),
                 isDone(first),
-                Mapping.parameter(new Lifted.Function(progress))));
+                Parameters.of(new Lifted.Function(progress))));
     operands.addAll(first);
     body.inputs().stream().skip(first.size()).map(NdArray::new).forEach(operands::add);
     Node.Loop loop = new Node.Loop(body.program(outputs), first.size());
@@ -152,7 +152,7 @@ public final class Iteration {
   }
 
   private NdArray isDone(List<NdArray> state) {
-    NdArray done = condition == null ? Mapping.parameter(false) : condition.apply(state);
+    NdArray done = condition == null ? Parameters.of(false) : condition.apply(state);
     if (done.size() != 1 || done.type() != ScalarType.BOOL) {
       throw Errors.argument(
           NAME,

@@ -1,7 +1,5 @@
 package dev.lockstep;
 
-import dev.lockstep.graph.HeapStorage;
-import dev.lockstep.graph.Node;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.lift.Contract;
 import dev.lockstep.lift.Form;
@@ -16,7 +14,6 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Builds nodes from users' lambdas. */
 final class Mapping {
@@ -49,7 +46,7 @@ final class Mapping {
       String name, Serializable lambda, Contract contract, List<NdArray> arguments) {
     Lifted lifted = Lifter.lift(lambda, contract);
     List<NdArray> operands = new ArrayList<>(arguments);
-    operands.addAll(parameters(lifted));
+    operands.addAll(Parameters.capturedBy(lifted));
     List<NdArray> results = new ArrayList<>();
     for (int i = 0; i < lifted.formula().results().size(); i++) {
       List<NdArray> own = new ArrayList<>(operands);
@@ -121,7 +118,10 @@ final class Mapping {
   /** Converts only where Java would without a cast. A bool is 0 or 1. */
   static NdArray widened(String name, NdArray array, ScalarType type) {
     ScalarType own = array.type();
-    boolean widens = own.isFloat() == type.isFloat() ? own.bits() <= type.bits() : type.isFloat();
+    boolean widens =
+        own.isFloat()
+            ? type.isFloat() && own.bits() <= type.bits()
+            : type.isFloat() || type.range().contains(own.range());
     if (!widens && !array.isWeak()) {
       throw Errors.argument(
           name,
@@ -129,42 +129,5 @@ final class Mapping {
               .formatted(own, type.primitive()));
     }
     return Promotion.assigned(name, array, type);
-  }
-
-  /** What a lambda captured, as operands. */
-  static List<NdArray> parameters(Lifted lifted) {
-    List<NdArray> operands = new ArrayList<>();
-    for (Object value : lifted.parameters()) {
-      operands.add(parameter(value));
-    }
-    return operands;
-  }
-
-  /** A number's range is left open, so that no new value needs a new kernel. */
-  static NdArray parameter(Object value) {
-    if (value instanceof Lifted.Function function) {
-      return NdArray.stored(Shape.SCALAR, ScalarType.REFERENCE, new HeapStorage(function.target()));
-    }
-    if (value instanceof Character character) {
-      return NdArray.stored(
-          Shape.SCALAR,
-          ScalarType.U16,
-          new HeapStorage(new short[] {(short) character.charValue()}));
-    }
-    if (value instanceof char[] letters) {
-      short[] bits = new short[letters.length];
-      IntStream.range(0, bits.length).forEach(i -> bits[i] = (short) letters[i]);
-      return table(Lockstep.wrap(bits));
-    }
-    if (value.getClass().isArray()) {
-      return table(JavaArrays.isFlat(value) ? Lockstep.wrap(value) : JavaArrays.copyOf(value));
-    }
-    Object one = JavaArrays.holding(value);
-    return NdArray.stored(
-        Shape.SCALAR, ScalarType.storedAs(one.getClass().componentType()), new HeapStorage(one));
-  }
-
-  static NdArray table(NdArray elements) {
-    return NdArray.of(new Node.Table(), Shape.SCALAR, ScalarType.REFERENCE, elements);
   }
 }

@@ -126,7 +126,10 @@ public final class NdArray {
     return target;
   }
 
-  /** The kernels that evaluation would run, what fused into them, and the choices behind them. */
+  /**
+   * The kernels that evaluation would run, what fused into them, and the choices behind them. Loops
+   * and Fourier transforms show in the same plan, though they are computed first and kept.
+   */
   public String explain() {
     return Evaluator.explain(value);
   }
@@ -778,6 +781,9 @@ public final class NdArray {
 
   /** Selects by a mask, and fills up to the capacity with zeros. Going over it is an error. */
   public Counted get(NdArray mask, long capacity) {
+    if (mask.type() != ScalarType.BOOL) {
+      throw Errors.argument("get", "a capacity goes with a mask of bools, not " + mask.dtype());
+    }
     return Packing.select("get", this, mask, Capacity.of("get", capacity));
   }
 

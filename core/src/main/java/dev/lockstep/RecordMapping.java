@@ -105,12 +105,12 @@ final class RecordMapping {
     }
     forms.add(new Form.Table(type, extents.size()));
     operands.add(
-        Mapping.table(
+        Parameters.table(
             given.size() == 0
                 ? Creation.full(0, scalar, Shape.of(1))
                 : Mapping.widened(NAME, given, scalar)));
     operands.add(Creation.positions(outer, ScalarType.I32));
-    extents.forEach(extent -> operands.add(Mapping.parameter(Math.toIntExact(extent))));
+    extents.forEach(extent -> operands.add(Parameters.of(Math.toIntExact(extent))));
   }
 
   /** A table of such a view would repeat its source many times over. */

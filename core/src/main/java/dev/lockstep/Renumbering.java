@@ -1,6 +1,8 @@
 package dev.lockstep;
 
 import dev.lockstep.engine.Settings;
+import dev.lockstep.graph.HeapStorage;
+import dev.lockstep.graph.Shape;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,15 +27,19 @@ public final class Renumbering {
 
   static Renumbering byParts(SparseMatrix matrix, NdArray parts) {
     return Settings.onCpu(() -> {
-      if (parts.ndim() != 1 || parts.size() != matrix.height() || parts.dtype().isFloat()) {
+      if (parts.ndim() != 1 || parts.size() != matrix.height() || !parts.type().isInteger()) {
         throw Errors.argument(
             "renumbering",
             "%s needs an integer part for each row, not %s %s"
                 .formatted(matrix, parts.dtype(), parts.extents()));
       }
+      if (parts.lt(0).any().getBoolean()) {
+        throw Errors.argument(
+            "renumbering", "parts are numbered from 0, not " + parts.min().getLong());
+      }
       NdArray counts = Lockstep.bincount(parts, 1).eval();
       long longest = counts.max().getLong();
-      int size = Math.toIntExact(longest * counts.size());
+      int size = HeapStorage.length(Shape.of(counts.size(), longest));
       NdArray ranks = parts.argsort().argsort().minus(counts.cumsum().minus(counts).take(parts));
       NdArray places = parts.astype(DType.I64).times(longest).plus(ranks).astype(DType.I32).eval();
       int[] order = new int[size];

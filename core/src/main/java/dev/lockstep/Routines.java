@@ -38,9 +38,8 @@ final class Routines {
         operands.stream()
             .map(operand -> Value.parameter(operand.extents(), operand.type()))
             .toList();
-    boolean canFail = name == Routine.Name.RANK_LISTS || name == Routine.Name.LABEL_CYCLES;
-    Routine routine =
-        new Routine(name, List.of(attributes), canFail, () -> trace(body, parameters));
+
+    Routine routine = new Routine(name, List.of(attributes), () -> trace(body, parameters));
     return NdArray.of(new Node.Call(routine), shape, type, operands.toArray(new NdArray[0]));
   }
 

@@ -24,12 +24,12 @@ final class Searching {
     }
     ScalarType own = sorted.type();
     ScalarType type = Promotion.common(own, values.type());
-    NdArray length = Mapping.parameter(HeapStorage.length(sorted.extents()));
+    NdArray length = Parameters.of(HeapStorage.length(sorted.extents()));
     return Elementwise.cached(
         name,
         List.of("search", own, orEqual),
         type,
-        List.of(Mapping.table(sorted), length, values),
+        List.of(Parameters.table(sorted), length, values),
         e -> {
           Expr value = e.get(2).to(type);
           return bisect(

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SparseMatrix {
   /**
-   * How a product is worked out. The middle four are Saltz's. Only the rounding of floats differs.
+   * How a product is worked out. {@link #JAGGED} to {@link #SEGMENTED_SCAN} are Saltz's. Only the
+   * rounding of floats differs.
    */
   public enum Layout {
     /** Compressed rows, which need no preparing. */

@@ -48,7 +48,7 @@ record UserOperator(Serializable lambda, Contract contract, List<Object> identit
 
   /** A zero is built into the code, where it often saves a step. */
   private static NdArray operand(Object part) {
-    NdArray stored = Mapping.parameter(part);
+    NdArray stored = Parameters.of(part);
     return List.of(0, 0L, 0f, 0.0).contains(part)
         ? Elementwise.cached(
             "identity", "zero", stored.type(), List.of(stored), x -> x.getFirst().constant(0))
@@ -70,7 +70,7 @@ record UserOperator(Serializable lambda, Contract contract, List<Object> identit
     List<NdArray> parameters = new ArrayList<>();
     identity.forEach(part -> parameters.add(operand(part)));
     List<ScalarType> captured = new ArrayList<>();
-    for (NdArray parameter : Mapping.parameters(lifted)) {
+    for (NdArray parameter : Parameters.capturedBy(lifted)) {
       parameters.add(parameter);
       captured.add(parameter.type());
     }

@@ -177,4 +177,11 @@ class IterationTest {
         .isThrownBy(() -> iterate(ones(3)).until(s -> s.getFirst().gt(0)).apply(v -> v))
         .withMessageContaining("one bool");
   }
+
+  @Test
+  void aTransformOfLengthOneInsideALoop() {
+    NdArray x = Lockstep.array(-1.0, 2.0).reshape(2, 1);
+    assertThat(iterate(x).times(2).apply(v -> Lockstep.fft(v).abs()).toDoubleArray())
+        .containsExactly(1, 2);
+  }
 }

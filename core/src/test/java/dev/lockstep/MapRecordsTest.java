@@ -35,6 +35,30 @@ class MapRecordsTest {
         Search.class, List.of(rows, keys), new Found(0, false, new long[2]), MapRecordsTest::find);
   }
 
+  @Test
+  void anArrayOfAnotherLengthThanTheBlanksIsAnError() {
+    for (int declared : new int[] {1, 3}) {
+      assertThatThrownBy(() ->
+              mapRecords(
+                      Search.class,
+                      List.of(arange(5), scalar(2.0)),
+                      new Found(0, false, new long[declared]),
+                      MapRecordsTest::find)
+                  .getLast()
+                  .eval())
+          .hasMessageContaining("array of length 2 where " + declared + " was declared");
+    }
+  }
+
+  record Signed(byte value) {}
+
+  @Test
+  void unsignedBytesDoNotFitAByte() {
+    NdArray bytes = array(200).astype(DType.U8);
+    assertThatThrownBy(() -> mapRecords(Signed.class, List.of(bytes), new Signed((byte) 0), x -> x))
+        .hasMessageContaining("u8 elements may not fit");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {5, 40, 3000})
   void anArrayComponentTakesTheLastAxesAtAnyLength(int length) {

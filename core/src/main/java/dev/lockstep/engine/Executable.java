@@ -16,7 +16,7 @@ public interface Executable {
 
   /**
    * Computes the only output into a Java array of its type and size, which may also be an input. An
-   * error in the data leaves the array as it was.
+   * error in the data leaves the array as it was. The CPU's executables take a longer array too.
    */
   default void runInto(Storage[] inputs, Object target) {
     run(inputs).getFirst().read(0, target, 0, Array.getLength(target));

@@ -8,10 +8,9 @@ import java.util.function.Supplier;
  * An irregular algorithm. Its portable body defines it, and an engine may know a faster way by its
  * name. Routines are equal if their names and attributes are.
  *
- * @param canFail whether it checks its operands' elements
  * @param body built only if an engine asks for it
  */
-public record Routine(Name name, List<Long> attributes, boolean canFail, Supplier<Body> body)
+public record Routine(Name name, List<Long> attributes, Supplier<Body> body)
     implements Serializable {
   // The errors in pointers, which a body and a substitute both report.
   public static final String BAD_POINTER = "pointers: %d is no node among %d";
@@ -52,6 +51,11 @@ public record Routine(Name name, List<Long> attributes, boolean canFail, Supplie
   /** A program whose inputs are the operands, and then these constants. */
   public record Body(Program program, List<Storage> constants) implements Serializable {}
 
+  /** Whether it checks its operands' elements. */
+  public boolean canFail() {
+    return name == Name.RANK_LISTS || name == Name.LABEL_CYCLES;
+  }
+
   /** Whether each row of its result comes from that row of its operand. */
   public boolean isByRows() {
     return name == Name.SORT || name == Name.ARGSORT;
@@ -68,13 +72,12 @@ public record Routine(Name name, List<Long> attributes, boolean canFail, Supplie
   }
 
   private Object writeReplace() {
-    return new Written(name, attributes, canFail, body.get());
+    return new Written(name, attributes, body.get());
   }
 
-  private record Written(Name name, List<Long> attributes, boolean canFail, Body body)
-      implements Serializable {
+  private record Written(Name name, List<Long> attributes, Body body) implements Serializable {
     private Object readResolve() {
-      return new Routine(name, attributes, canFail, () -> body);
+      return new Routine(name, attributes, () -> body);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.lockstep.graph;
 import dev.lockstep.scalar.Range;
 import dev.lockstep.scalar.ScalarType;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,8 +97,12 @@ public final class Value {
 
   /** Marks values that must be computed together, and only once. */
   public static void settleTogether(List<Value> values) {
-    List<Value> pending = values.stream().filter(value -> value.storage() == null).toList();
-    pending.forEach(value -> value.companions = pending);
+    // One that a loop computes before it starts must not wait for one that changes in it.
+    values.stream()
+        .filter(value -> value.storage() == null)
+        .collect(Collectors.partitioningBy(Value::isTraced, Collectors.toUnmodifiableList()))
+        .values()
+        .forEach(group -> group.forEach(value -> value.companions = group));
   }
 
   /** The values, this one included, that are computed together; otherwise none. */

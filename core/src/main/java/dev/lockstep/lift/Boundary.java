@@ -84,6 +84,12 @@ final class Boundary {
               (value instanceof Symbol.Boxed box ? box.value() : Symbol.number(value)).to(type));
       case Form.Constant _, Form.Table _ -> List.of();
       case Form.Tuple(Class<?> type, List<Form> parts) -> {
+        if (type.isArray()) {
+          Expr length = interpreter.heap.length(value, state);
+          if (!length.is(parts.size())) {
+            interpreter.throwsIf(state, length.ne(interpreter.integer(parts.size())));
+          }
+        }
         List<Expr> scalars = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {
           scalars.addAll(takeApart(parts.get(i), part(type, value, i)));

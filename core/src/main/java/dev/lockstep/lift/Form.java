@@ -71,6 +71,11 @@ public sealed interface Form extends Serializable {
       return Collections.singletonList(value);
     }
     Objects.requireNonNull(value, "the lambda returned null");
+    if (tuple.type().isArray() && Array.getLength(value) != tuple.parts().size()) {
+      throw new IllegalArgumentException(
+          "the lambda gave an array of length %d where %d was declared"
+              .formatted(Array.getLength(value), tuple.parts().size()));
+    }
     return IntStream.range(0, tuple.parts().size())
         .boxed()
         .flatMap(i -> tuple.parts().get(i).scalarsOf(part(value, i)).stream())

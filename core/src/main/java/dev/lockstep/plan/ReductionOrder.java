@@ -7,8 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The order in which a reduction combines its elements. It follows from the shape, the axes and the
- * type alone, so threads, vector width, layout and fusion cannot change a float result.
+ * The order in which a reduction combines its elements. Where that could round, it follows from the
+ * shape, the axes and the type alone, so threads, vector width, layout and fusion cannot change a
+ * result.
  *
  * <p>The axes are arranged as {@code [outer, length, inner]}, where {@code length} is reduced. Each
  * result has some lanes, and each lane takes {@code rounds} elements in sequence, which makes a

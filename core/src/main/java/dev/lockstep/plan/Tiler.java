@@ -234,6 +234,7 @@ final class Tiler {
       share = share < VECTOR / 4 ? share : Math.ceilDiv(share, VECTOR) * VECTOR;
     }
     long tile = Math.max(1, (long) ((double) Math.min(work, share) / evaluations * shape.size()));
+    tile = suitingFeeders(tile, shape, feeders);
     if (root instanceof Kernel.Reduction reduction) {
       tile = inWholeGroups(tile, reduction.order());
     } else if (!(root instanceof Kernel.Elementwise)
@@ -245,7 +246,7 @@ final class Tiler {
       }
       tile = inWholeRows(shape, tile, feeders.isEmpty() ? tile : 2 * tile);
     }
-    return new Stage(feeders, root, Math.min(suitingFeeders(tile, shape, feeders), shape.size()));
+    return new Stage(feeders, root, Math.min(tile, shape.size()));
   }
 
   /** Rounds a number of a reduction's results up to as many as it takes side by side. */

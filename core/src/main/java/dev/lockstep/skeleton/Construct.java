@@ -94,16 +94,20 @@ sealed interface Construct {
     return value;
   }
 
+  /** What a container holds, or else just the value. */
+  static Collection<?> partsOf(Object value) {
+    return switch (value) {
+      case Collection<?> collection -> collection;
+      case Map<?, ?> map -> map.values();
+      case Complex complex -> List.of(complex.re(), complex.im());
+      default -> List.of(value);
+    };
+  }
+
   /** A lazy array would leave a stage's work to whoever reads it. */
   static Object computed(Object value) {
-    Collection<?> parts =
-        switch (value) {
-          case Collection<?> collection -> collection;
-          case Map<?, ?> map -> map.values();
-          case Complex complex -> List.of(complex.re(), complex.im());
-          default -> List.of(value);
-        };
-    Lockstep.eval(parts.stream().filter(NdArray.class::isInstance).toArray(NdArray[]::new));
+    Lockstep.eval(
+        partsOf(value).stream().filter(NdArray.class::isInstance).toArray(NdArray[]::new));
     return value;
   }
 }

@@ -1,8 +1,10 @@
 package dev.lockstep.skeleton;
 
+import dev.lockstep.Complex;
 import dev.lockstep.NdArray;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A skeleton failed on one of its inputs. The cause is what its stage threw. */
@@ -29,15 +31,19 @@ public final class StageException extends RuntimeException {
     return input;
   }
 
+  private static boolean isContainer(Object value) {
+    return value instanceof Collection || value instanceof Map || value instanceof Complex;
+  }
+
   /** Printing an array would compute it, which may be what failed. */
   private static String name(Object input) {
     String name =
         switch (input) {
           case NdArray array -> array.dtype() + " " + Arrays.toString(array.shape());
-          case Collection<?> parts ->
-              parts.stream()
+          case Object whole when isContainer(whole) ->
+              Construct.partsOf(whole).stream()
                   .limit(4)
-                  .map(part -> part instanceof Collection || part == null ? "..." : name(part))
+                  .map(part -> part == null || isContainer(part) ? "..." : name(part))
                   .collect(Collectors.joining(", "));
           default -> {
             try {

@@ -11,6 +11,7 @@ import dev.lockstep.graph.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -74,7 +75,13 @@ final class Store implements Closeable {
 
   /** The files of unreachable arrays go only after a collection, and on another thread. */
   private static void requireScratch(double bytes) throws IOException {
+    if (bytes == 0) {
+      return;
+    }
     Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+    if (!Files.isDirectory(folder)) {
+      throw new IOException("the folder " + folder + " does not exist; java.io.tmpdir names it");
+    }
     try {
       FileSink.requireRoom(folder, bytes);
     } catch (IOException perhapsGarbage) {
