@@ -61,11 +61,7 @@ final class ConvertCommand implements Callable<Integer> {
     DType target = Objects.requireNonNullElse(type, DType.U8);
     if (stretches) {
       NdArray all = contents.array().eval();
-      if (Planes.isTable(out)) {
-        ArrayFiles.write(out, contents.map(x -> Casts.stretched(x, all, target)));
-      } else {
-        ArrayFiles.write(out, Casts.stretched(all, all, target));
-      }
+      ArrayFiles.write(out, contents.map(x -> Casts.stretched(x, all, target)));
     } else if (type != null && contents.isSparse()) {
       SparseMatrix a = contents.sparse();
       ArrayFiles.write(

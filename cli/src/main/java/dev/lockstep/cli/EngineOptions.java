@@ -84,7 +84,7 @@ final class EngineOptions {
       return Settings.engine();
     }
     String name = engine != null ? engine : System.getProperty("lockstep.engine", "cpu");
-    name = name.equalsIgnoreCase("gpu") ? "gpu:" : name;
+    name = name.matches("(?i)gpu|spark") ? name + ":" : name;
     if (!name.contains(":") && !suffix().isEmpty()) {
       throw new IllegalArgumentException(
           "--layout and --set need many processors, as with --engine sim:mesh:256");

@@ -19,6 +19,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** {@code lockstep info}. */
@@ -30,6 +31,7 @@ final class InfoCommand implements Callable<Integer> {
   private static final int MOST_LISTED = 200;
 
   @Spec CommandSpec spec;
+  @ParentCommand Main main;
 
   @Parameters(arity = "1..*", paramLabel = "FILE")
   List<Path> files;
@@ -44,7 +46,7 @@ final class InfoCommand implements Callable<Integer> {
         if (files.size() == 1) {
           throw e;
         }
-        status = Failures.report(e, spec.commandLine().getErr(), false);
+        status = Failures.report(e, spec.commandLine().getErr(), main.showsTraces);
       }
     }
     return status;

@@ -80,6 +80,9 @@ final class LabelCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     options.apply();
+    for (Path out : outs) {
+      ArrayFiles.requireWritable(out);
+    }
     NdArray x = Planes.grey(ArrayFiles.read(in)).astype(DType.F64);
     double level = threshold != null ? threshold : otsu(x);
     NdArray labels =

@@ -55,6 +55,9 @@ final class MatchCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     options.apply();
+    if (out != null) {
+      ArrayFiles.requireWritable(out);
+    }
     NdArray sought = plane(template);
     boolean needsContrast =
         similarity == Similarity.COEFFICIENT || similarity == Similarity.SQUARED_COEFFICIENT;

@@ -46,6 +46,10 @@ final class P3lOutputs {
             "%s would overwrite %s; give the outputs a folder each"
                 .formatted(file, read.contains(identity(file)) ? "an input" : "another output"));
       }
+      // A stream makes its folders, and fails at its first input.
+      if (!inputs.isStream()) {
+        ArrayFiles.requireWritable(file);
+      }
     }
   }
 

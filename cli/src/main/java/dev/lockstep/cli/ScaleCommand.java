@@ -127,8 +127,9 @@ final class ScaleCommand implements Callable<Integer> {
         most = named.group(2) == null ? most : Integer.parseInt(named.group(2));
         all.settings.addAll(0, parts.subList(1, parts.size()));
       }
-      if (all.report != null) {
-        throw new IllegalArgumentException("--report is for run, which counts");
+      if (all.report != null || all.threads != null || all.explains || all.profiles) {
+        throw new IllegalArgumentException(
+            "--report, --threads, --explain and --profile are for run, which computes");
       }
       if (plot != null) {
         TextFiles.requireWritable(plot);

@@ -79,6 +79,9 @@ final class SolveCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     options.apply();
+    if (out != null) {
+      ArrayFiles.requireWritable(out);
+    }
     SparseMatrix a = ArrayFiles.open(matrix).sparse().astype(DType.F64);
     Solver solver = Solver.of(a).tolerance(tolerance);
     solver = limit == null ? solver : solver.limit(limit);

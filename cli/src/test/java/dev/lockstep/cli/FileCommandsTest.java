@@ -65,6 +65,19 @@ class FileCommandsTest {
   }
 
   @Test
+  void aBadOutputIsRefusedBeforeAnyInputIsRead() {
+    fails(1, "solve missing.mtx --out x.doc", "needs one of the extensions");
+    fails(1, "label missing.png x.doc", "needs one of the extensions");
+  }
+
+  @Test
+  void stretchingKeepsTheNamesOfColumns() throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "time,depth\n0,5\n1,10\n");
+    succeeds("convert --stretch a.csv a.npz");
+    assertThat(ArrayFiles.read(folder.resolve("a.npz"), "depth").toIntArray()).endsWith(255);
+  }
+
+  @Test
   void infoDescribesEachColumn() throws IOException {
     Files.writeString(
         folder.resolve("a.csv"), "n;x;\u001b[2Jnote\n9007199254740993;0,5;hi\n-2;;ho\n");

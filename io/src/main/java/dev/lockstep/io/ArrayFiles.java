@@ -72,6 +72,14 @@ public final class ArrayFiles {
     write(file, Contents.named(file, "", parts));
   }
 
+  /**
+   * For before long work: throws what writing would, if the extension is unknown or the folder is
+   * missing or read-only.
+   */
+  public static void requireWritable(Path file) throws IOException {
+    Formats.toWrite(file);
+  }
+
   /** Any text, such as a report, in UTF-8. */
   public static void writeText(Path file, String text) throws IOException {
     AtomicFiles.write(file, out -> out.write(text.getBytes(StandardCharsets.UTF_8)));

@@ -53,18 +53,7 @@ final class AtomicFiles {
       return;
     }
     boolean replaces = Files.exists(file);
-    // Through a link, it is the linked file that is replaced.
-    Path target = replaces ? file.toRealPath() : file.toAbsolutePath();
-    if (replaces && !Files.isRegularFile(target)) {
-      throw new ArrayFileException(file, "exists and is not a plain file");
-    }
-    Path folder = target.resolveSibling(".");
-    if (!Files.isDirectory(folder)) {
-      throw new ArrayFileException(file, "cannot be written: its folder does not exist");
-    }
-    if (!Files.isWritable(folder) || (replaces && !Files.isWritable(target))) {
-      throw new AccessDeniedException(file.toString());
-    }
+    Path target = writable(file);
     try (Temporary temporary =
         new Temporary(target.resolveSibling(".lockstep-" + UUID.randomUUID() + ".tmp"))) {
       try (FileChannel channel = temporary.create()) {
@@ -84,6 +73,23 @@ final class AtomicFiles {
       }
       Files.move(temporary.path, target, StandardCopyOption.ATOMIC_MOVE);
     }
+  }
+
+  /** The file that would be written: through a link, it is the linked one that is replaced. */
+  static Path writable(Path file) throws IOException {
+    boolean replaces = Files.exists(file);
+    Path target = replaces ? file.toRealPath() : file.toAbsolutePath();
+    if (replaces && !Files.isRegularFile(target)) {
+      throw new ArrayFileException(file, "exists and is not a plain file");
+    }
+    Path folder = target.resolveSibling(".");
+    if (!Files.isDirectory(folder)) {
+      throw new ArrayFileException(file, "cannot be written: its folder does not exist");
+    }
+    if (!Files.isWritable(folder) || (replaces && !Files.isWritable(target))) {
+      throw new AccessDeniedException(file.toString());
+    }
+    return target;
   }
 
   /** A file that goes when this closes, or when the JVM is told to stop, as by Ctrl-C. */

@@ -20,6 +20,8 @@ import java.util.function.UnaryOperator;
  */
 public final class Contents {
   private final Path file;
+
+  /** Empty for what is yet to be written to the file. */
   private final String format;
 
   /** All of it as one thing, which for an archive of several is a refusal. */
@@ -53,8 +55,10 @@ public final class Contents {
         parts.size() == 1
             ? parts.firstEntry().getValue()
             : new Part.Refused(
-                "holds %d arrays and not one; name one of %s"
-                    .formatted(parts.size(), Request.listed(List.copyOf(parts.keySet()))));
+                format.isEmpty()
+                    ? "can hold one array and not %d; use .npz".formatted(parts.size())
+                    : "holds %d arrays and not one; name one of %s"
+                        .formatted(parts.size(), Request.listed(List.copyOf(parts.keySet()))));
     return new Contents(file, format, whole, parts, Naming.ARRAYS);
   }
 
@@ -150,7 +154,11 @@ public final class Contents {
       throw new ArrayFileException(file, problem);
     }
     if (isComplex()) {
-      throw new ArrayFileException(file, "holds complex numbers where real ones are needed");
+      throw new ArrayFileException(
+          file,
+          format.isEmpty()
+              ? "cannot hold complex numbers; use .npy"
+              : "holds complex numbers where real ones are needed");
     }
     return whole;
   }

@@ -61,7 +61,7 @@ final class Formats {
 
   /** The arrays are computed by the engine in force, and encoded here. */
   static void write(Path file, Contents contents) throws IOException {
-    Format format = named(file);
+    Format format = toWrite(file);
     if (format instanceof Npy
         && !Settings.engine().traits().isDryRun()
         && Npy.writesDirectly(file, contents)) {
@@ -76,7 +76,16 @@ final class Formats {
     }
   }
 
-  static ArrayFileException tooLarge(Path file, OutOfMemoryError cause) {
+  /** Fails before any work, where writing surely would. */
+  static Format toWrite(Path file) throws IOException {
+    Format format = named(file);
+    if (!Settings.engine().traits().isDryRun()) {
+      AtomicFiles.writable(file);
+    }
+    return format;
+  }
+
+  private static ArrayFileException tooLarge(Path file, OutOfMemoryError cause) {
     return new ArrayFileException(
         file,
         "needs more memory than is left of the JVM's %d MB; -Xmx sets that limit"

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -42,7 +44,8 @@ final class Bodies {
         new MemoryLoader(
             cache == null
                 ? classes(source, file)
-                : cache.get(file + "\n" + source.text(), () -> classes(source, file)));
+                : cache.get(
+                    libraries() + file + "\n" + source.text(), () -> classes(source, file)));
     try {
       Class<?> all = loader.loadClass(JavaSource.CLASS);
       Object instance = all.getConstructor().newInstance();
@@ -105,6 +108,13 @@ final class Bodies {
     } catch (URISyntaxException e) {
       throw new IllegalArgumentException(e);
     }
+  }
+
+  /** Constants are compiled in, so a changed jar needs new classes. */
+  private static String libraries() {
+    return Stream.of(System.getProperty("java.class.path", "").split(File.pathSeparator, -1))
+        .map(entry -> entry + " " + new File(entry).lastModified() + "\n")
+        .collect(Collectors.joining());
   }
 
   /** Lockstep may be on the module path, or in a loader of its own. */

@@ -68,7 +68,7 @@ public final class P3lModule {
 
   /**
    * Its outputs, which are lazy arrays like any others. An input of another type is converted if
-   * that keeps its values, or if both types are floats.
+   * that keeps its values, or if the declared type is a float, which may round them.
    *
    * @throws P3lException at an input's declaration, if the array does not fit it
    */
