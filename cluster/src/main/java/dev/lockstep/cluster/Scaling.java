@@ -5,8 +5,8 @@ import dev.lockstep.cluster.lower.Options;
 import dev.lockstep.cluster.sim.Forecast;
 import dev.lockstep.cluster.sim.Recorder;
 import dev.lockstep.engine.Settings;
-import java.lang.reflect.InvocationTargetException;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,6 +33,8 @@ public final class Scaling {
    */
   private static final int MOST_SEARCHED = 2048;
 
+  private static final int MAX_CAUSES = 16;
+
   private final Recorder recorder = new Recorder();
 
   /** One that has noted nothing yet. */
@@ -48,10 +50,11 @@ public final class Scaling {
     try {
       Settings.calling(recorder, program::call);
       return true;
-    } catch (Recorder.TooCostly stopped) {
-      return false;
-    } catch (InvocationTargetException e) {
-      if (e.getCause() instanceof Recorder.TooCostly) {
+    } catch (Exception | Recorder.TooCostly e) {
+      // Reflection and skeletons both wrap what a program throws.
+      if (Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+          .limit(MAX_CAUSES)
+          .anyMatch(Recorder.TooCostly.class::isInstance)) {
         return false;
       }
       throw e;

@@ -12,6 +12,7 @@ import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Shape;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.reflect.Array;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -261,8 +262,23 @@ public final class DataFrames {
       case BOOL -> number.intValue() != 0;
       case I64 -> number.longValue();
       case F32 -> number.floatValue();
-      default -> number.doubleValue();
+      default -> exactly(number, column);
     };
+  }
+
+  /** Whole numbers are often keys, which rounding would merge. */
+  private static double exactly(Number number, String column) {
+    double near = number.doubleValue();
+    BigDecimal whole =
+        number instanceof Long value
+            ? BigDecimal.valueOf(value)
+            : number instanceof BigDecimal decimal && decimal.scale() <= 0 ? decimal : null;
+    if (whole != null && whole.compareTo(new BigDecimal(near)) != 0) {
+      throw new IllegalArgumentException(
+          "the column %s has %s, which f64 cannot hold; take it alone as a long, or cast it to double"
+              .formatted(column, number));
+    }
+    return near;
   }
 
   private static Memory moved(Memory memory, long start) {

@@ -74,13 +74,10 @@ final class PartFiles {
   }
 
   private static Resident inOrder(Resident given) {
-    Cluster cluster = given.partitions.cluster;
     NdArray array =
         Storages.array(given, DType.valueOf(given.type.name()), given.layout.shape().toArray());
     return SparkExecutable.spread(
-            new SparkEngine(() -> cluster.context, List.of()),
-            List.of(array),
-            Placement.Form.IN_ORDER)
+            new SparkEngine(given.partitions.cluster), List.of(array), Placement.Form.IN_ORDER)
         .getFirst();
   }
 

@@ -4,6 +4,7 @@ import dev.lockstep.box.Box;
 import dev.lockstep.cluster.layout.Layout;
 import dev.lockstep.cluster.spmd.Block;
 import dev.lockstep.graph.FileSink;
+import dev.lockstep.graph.HeapStorage;
 import dev.lockstep.graph.Storage;
 import dev.lockstep.scalar.ScalarType;
 import java.lang.ref.Cleaner;
@@ -21,7 +22,8 @@ final class Resident implements Storage {
   private static final Cleaner CLEANER = Cleaner.create();
 
   /** Up to this size, reading a few elements fetches all of them for next time. */
-  private static final double CACHED_BYTES = Runtime.getRuntime().maxMemory() / 16.0;
+  private static final double CACHED_BYTES =
+      Math.min(HeapStorage.MAX_LENGTH, Runtime.getRuntime().maxMemory() / 16.0);
 
   /** The results of one run. */
   static final class Partitions {

@@ -39,6 +39,10 @@ public final class SparkEngine implements Engine {
     this.connect = () -> new Cluster(context.get(), checked);
   }
 
+  SparkEngine(Cluster cluster) {
+    this.connect = () -> cluster;
+  }
+
   synchronized Cluster cluster() {
     if (cluster == null) {
       cluster = connect.get();

@@ -196,6 +196,9 @@ class SparkArraysTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> frames.toArray(SESSION.sql("select 'x' as name")))
         .withMessageContaining("column name holds string");
+    assertThatThrownBy(
+            () -> frames.toArray(SESSION.sql("select 9007199254740993 as id, 1.5d as v")))
+        .hasMessageContaining("column id has 9007199254740993, which f64 cannot hold");
   }
 
   @Test

@@ -74,7 +74,7 @@ public final class Prediction {
   }
 
   /** Gives each event, with how often it happens. */
-  public void forEach(
+  private void forEach(
       List<Instruction> instructions,
       long times,
       ToLongFunction<Instruction.Loop> repeats,

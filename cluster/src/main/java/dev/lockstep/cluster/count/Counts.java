@@ -38,18 +38,6 @@ public record Counts(
         nanos + other.nanos);
   }
 
-  public Counts times(long count) {
-    return new Counts(
-        transfers * count,
-        messages * count,
-        hops * count,
-        words * count,
-        cycles * count,
-        operations * count,
-        elements * count,
-        nanos * count);
-  }
-
   /** Nanoseconds in a fitting unit. */
   public static String time(double nanos) {
     int unit = Math.clamp((long) (Math.log10(Math.max(1, nanos) * 1.0005) / 3), 0, 3);

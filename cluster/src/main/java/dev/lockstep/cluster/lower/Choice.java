@@ -26,7 +26,7 @@ public enum Choice {
   EMBEDDING("binary", "gray", "gray2d"),
   /** This and the next are chosen anew for each collective. */
   ROUTE("direct", "forward", "tree", "chain", "rotations"),
-  REDUCE("doubling", "halving", "direct");
+  REDUCE("doubling", "halving", "direct", "exchange");
 
   final List<String> values;
 

@@ -151,7 +151,7 @@ final class Lowering {
       case Node.Map _ -> List.of(new Lookups(this, step).result());
       case Node.Product _ -> List.of(new Products(this, step).result());
       case Node.Scatter scatter -> List.of(new Scatters(this, step, scatter).result());
-      case Node.Pack _ -> List.of(Scatters.packed(this, step));
+      case Node.Pack _ -> List.of(Packs.packed(this, step));
       case Node.Call(Routine routine) -> List.of(called(step, routine));
       case Node.Result(Node.Several operation, int index) ->
           List.of(resultsOf(step, operation).get(index));

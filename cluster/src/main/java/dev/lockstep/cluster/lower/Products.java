@@ -133,11 +133,11 @@ final class Products {
         });
     return filled == 1
         ? partial
-        : Reductions.finished(
+        : Merging.finished(
             lowering,
             merge,
             sum.finish(),
-            Reductions.merged(lowering, List.of(merge), groups, false).getFirst());
+            Merging.merged(lowering, List.of(merge), groups, false).getFirst());
   }
 
   /** An operand on one face of the cube, from which it is spread. */

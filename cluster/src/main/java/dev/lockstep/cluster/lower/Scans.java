@@ -63,7 +63,7 @@ final class Scans {
 
   List<Variable> results() {
     List<Variable> results = lowering.out.variables(monoid.finish().resultTypes(), layout);
-    List<Combining.Group> groups = Reductions.groups(layout, this::totalOf);
+    List<Combining.Group> groups = Merging.groups(layout, this::totalOf);
     if (groups.size() == layout.pieces().size()) {
       each(
           "scan",

@@ -13,10 +13,6 @@ import java.io.Serializable;
 public record Load(double operations, long elements) implements Serializable {
   public static final Load NONE = new Load(0, 0);
 
-  public Load plus(Load other) {
-    return new Load(operations + other.operations, elements + other.elements);
-  }
-
   /** For processors that work side by side. */
   public Load max(Load other) {
     return new Load(Math.max(operations, other.operations), Math.max(elements, other.elements));
